@@ -1,0 +1,82 @@
+"""Every word a user reads, looked up in locales/<language>/<topic>.toml."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LOCALES = Path(__file__).parent / "locales"
+# A regional variant lists only what differs from its parent.
+PARENTS = {"pt-PT": "pt"}
+CODES = {"en": "en", "pt": "pt", "pt-br": "pt", "pt-pt": "pt-PT"}
+
+
+class Message:
+    """Words whose language is chosen later. The key is `topic.name`; a field may be another message."""
+
+    def __init__(self, key: str, /, **fields: object) -> None:
+        self.key = key
+        self.fields = fields
+
+    def __repr__(self) -> str:
+        return f"Message({self.key!r}, {self.fields!r})"
+
+
+class InputError(ValueError):
+    """Input that cannot be used. Its text names the cause and the place."""
+
+    def __init__(self, key: str, /, **fields: object) -> None:
+        super().__init__(key)
+        self.message = Message(key, **fields)
+        self.language = Language("en")
+
+    def __str__(self) -> str:
+        return self.language.say(self.message)
+
+
+class Language:
+    def __init__(self, code: str) -> None:
+        known = CODES.get(str(code).lower().replace("_", "-"))
+        if known is None:
+            raise InputError("errors.unknown_language", code=code)
+        self.code: str = known
+
+    def __call__(self, key: str, /, **fields: object) -> str:
+        return self.template(key).format_map({name: self._field(value) for name, value in fields.items()})
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.fields)
+
+    def template(self, key: str) -> str:
+        topic, name = key.split(".", 1)
+        return phrases(self.code, topic)[name]
+
+    def number(self, value: float, digits: int = 7) -> str:
+        return f"{value:.{digits}g}".replace(".", self("formulas.decimal_mark"))
+
+    def _field(self, value: object) -> object:
+        if isinstance(value, Message):
+            return self.say(value)
+        if isinstance(value, list | tuple):
+            return ", ".join(str(self._field(item)) for item in value)
+        return self.number(value) if isinstance(value, float) else value
+
+
+@cache
+def phrases(code: str, topic: str) -> dict[str, str]:
+    inherited = phrases(PARENTS[code], topic) if code in PARENTS else {}
+    path = LOCALES / code / f"{topic}.toml"
+    if inherited and not path.exists():
+        return inherited
+    return inherited | dict(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
