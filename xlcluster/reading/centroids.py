@@ -1,0 +1,49 @@
+"""Starting centroids from a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlcluster.language import InputError, Language
+from xlcluster.reading.forms import is_meant_as_number
+from xlcluster.reading.frame import Frame
+from xlcluster.reading.kinds import counts_rows
+from xlcluster.reading.numbers import read_numbers
+from xlcluster.reading.options import ReadOptions
+from xlcluster.reading.sources import load_frame
+from xlcluster.reading.wording import position_of, some_quoted
+
+
+def read_centroids(
+    path: object, variables: Sequence[str], options: ReadOptions, language: Language
+) -> NDArray[np.float64]:
+    """Clusters by `variables`. Of the options, which describe the data, only encoding and decimal apply."""
+    try:
+        frame = load_frame(path, ReadOptions(encoding=options.encoding, decimal=options.decimal))
+        frame = frame.labelled(language)
+        columns = _columns(frame, variables)
+        centroids = read_numbers(frame, columns, options.decimal_mark)
+        for row, position in np.argwhere(np.isnan(centroids))[:1]:
+            raise InputError("reading.centroid_missing", place=frame.place(row, columns[position]))
+    except InputError as error:
+        raise InputError("reading.in_centroids", problem=error.message) from None
+    return centroids
+
+
+def _columns(frame: Frame, variables: Sequence[str]) -> list[int]:
+    found = [position_of(name, frame.headings) if frame.has_header else None for name in variables]
+    matched = [column for column in found if column is not None]
+    if len(set(matched)) == len(variables):
+        return matched
+    numeric: list[int] = np.flatnonzero(is_meant_as_number(frame.body.forms).any(axis=0)).tolist()
+    if len(numeric) == len(variables) + 1 and frame.has_header and counts_rows(frame, numeric[0]):
+        del numeric[0]  # the clusters' numbers, since there is a column to spare
+    if any(column not in frame.invented for column in matched):  # position could contradict those headings
+        absent = [name for name, column in zip(variables, found, strict=True) if column is None]
+        raise InputError("reading.centroid_headings", columns=some_quoted(absent or variables))
+    if len(numeric) != len(variables):
+        raise InputError("reading.centroid_width", count=len(numeric), columns=some_quoted(variables))
+    return numeric

@@ -1,0 +1,113 @@
+"""Which row holds the headings."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from xlcluster.reading.forms import Form, Mask, is_meant_as_number, is_number, is_word
+from xlcluster.reading.grid import Grid
+from xlcluster.reading.rows import Outline, is_remark
+from xlcluster.reading.vocabulary import IDENTIFIER, ROW_LABEL, UNIT
+from xlcluster.reading.wording import folded, words
+
+_YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
+_SAMPLE_ROWS = 30
+
+
+def find_header(grid: Grid, outline: Outline) -> int | None:
+    first = int(outline.records[0])
+    scores = {row: _score(grid, row, outline) for row in range(max(first - 200, 0), first)}
+    header = max(reversed(scores), key=scores.__getitem__, default=None)
+    if header is not None and 2 * scores[header] < outline.used.sum() - 0.5:
+        header = None
+    if header is not None:
+        # Of two equal rows that touch, the lower may be data with words for numbers: reading it will say so.
+        while scores.get(header - 1) == scores[header] and not grid.follows_gap(header):
+            header -= 1
+    names_every_variable = header is not None and grid.forms[header, outline.numeric].all()
+    if first + 1 < len(grid) and not names_every_variable and _numbers_are_headings(grid, first, outline):
+        return first
+    return header
+
+
+def is_subheading(grid: Grid, row: int, outline: Outline) -> bool:
+    """A row of units, or of other words that have no row name beside them, between header and data."""
+    forms = grid.forms[row]
+    if _are_units(grid, row, outline):
+        return True
+    labels = forms[outline.used & ~outline.numeric]
+    only_words = is_word(forms[outline.numeric]).any() and (forms < Form.MISTYPED).all()
+    return bool(only_words and labels.size and not labels.any())
+
+
+def are_years(grid: Grid, row: int, numeric: Mask) -> bool:
+    """The row's numbers are years in order, unlike the numbers under them."""
+    columns = np.flatnonzero(numeric & is_number(grid.forms[row]))
+    if not columns.size or not all(_YEAR.fullmatch(grid.text(row, column)) for column in columns):
+        return False
+    steps = np.diff([int(grid.text(row, column)) for column in columns])
+    if len(steps) > 1 and set(steps) in ({1}, {-1}):
+        return True
+    below = _numbers_below(grid, row, columns.tolist())
+    years_below = sum(bool(_YEAR.fullmatch(text)) for text in below)
+    return 2 * years_below < len(below)
+
+
+def _score(grid: Grid, row: int, outline: Outline) -> float:
+    """How many of the table's columns the row would name."""
+    forms = grid.forms[row]
+    texts = np.array(grid.row_texts(row), object)
+    numbers = is_meant_as_number(forms) & outline.numeric
+    if (
+        numbers.any()
+        and not are_years(grid, row, numbers)
+        and numbers.sum() >= is_word(forms[outline.numeric]).sum()
+    ):
+        return 0
+    named = outline.used & (forms != Form.BLANK)
+    if not (forms[named] > Form.MISSING).any() or (forms[outline.numeric] == Form.MISSING).all():
+        return 0
+    beyond = np.count_nonzero(forms[np.flatnonzero(outline.used)[-1] + 1 :])
+    doubts = is_remark(grid, row) + _are_units(grid, row, outline) + (len(set(texts[named])) < named.sum())
+    return float(named.sum() - 0.2 * (doubts + bool(beyond)))
+
+
+def _are_units(grid: Grid, row: int, outline: Outline) -> bool:
+    forms = grid.forms[row]
+    if is_meant_as_number(forms).any():
+        return False
+    cells = [
+        folded(grid.text(row, column)) for column in np.flatnonzero(outline.numeric & (forms > Form.MISSING))
+    ]
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _numbers_are_headings(grid: Grid, row: int, outline: Outline) -> bool:
+    if are_years(grid, row, outline.numeric):
+        return True
+    forms = grid.forms[row]
+    columns = np.flatnonzero(is_number(forms)).tolist()
+    texts = [grid.text(row, column) for column in columns]
+    if not all(text.isdecimal() for text in texts) or len(texts) < 2:
+        return False
+    numbers = [int(text) for text in texts]
+    if (np.diff(numbers) <= 0).any():
+        return False
+    corner = int(outline.used.argmax())
+    if corner not in columns:
+        label = words(grid.text(row, corner))
+        others = [words(grid.text(other, corner)) for other in outline.records[1:_SAMPLE_ROWS]]
+        is_heading = not label or ROW_LABEL.fullmatch(label) or IDENTIFIER.fullmatch(label)
+        return bool(is_heading and label not in others) or bool(is_word(forms[outline.numeric]).any())
+    # pandas numbers the columns of a bare array from 0.
+    below = _numbers_below(grid, row, columns)
+    return numbers == list(range(len(numbers))) and not any(text.lstrip("-").isdecimal() for text in below)
+
+
+def _numbers_below(grid: Grid, row: int, columns: list[int]) -> list[str]:
+    rows = range(row + 1, min(row + _SAMPLE_ROWS, len(grid)))
+    return [
+        grid.text(at, column) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED
+    ]

@@ -1,0 +1,76 @@
+"""Which rows of a grid are records, and which are titles or notes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlcluster.language import InputError
+from xlcluster.reading.forms import Form, Mask, is_meant_as_number, is_word
+from xlcluster.reading.grid import Grid, Positions
+from xlcluster.reading.vocabulary import REMARK
+from xlcluster.reading.wording import folded
+
+_LONGEST_NAME_IN_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Outline:
+    numeric: Mask  # the columns that mostly hold numbers
+    used: Mask  # the columns in which any record has something
+    records: Positions  # the rows that are surely data: mostly numbers, and not much sparser than the rest
+
+
+def outline_of(grid: Grid) -> Outline:
+    numbers, words = is_meant_as_number(grid.forms), is_word(grid.forms)
+    has_numbers = numbers.any(axis=1)
+    if not has_numbers.any():
+        raise InputError("reading.no_numbers")
+    filled = np.count_nonzero(grid.forms, axis=1)
+    full = has_numbers & (2 * filled > np.median(filled[has_numbers]))
+    numeric = numbers[full].sum(axis=0) >= np.maximum(words[full].sum(axis=0), 1)
+    if not numeric.any():
+        numeric = numbers.any(axis=0)
+    balance = numbers[:, numeric].sum(axis=1) - words[:, numeric].sum(axis=1)
+    records = np.flatnonzero(full & (balance >= min(1, balance[full].max())))
+    first = next((at for at, row in enumerate(records) if not is_remark(grid, row)), 0)
+    last = next(
+        (at for at in range(len(records), 0, -1) if not is_remark(grid, records[at - 1])), len(records)
+    )
+    return Outline(numeric, grid.forms[records[first:last]].any(axis=0), records[first:last])
+
+
+def is_remark(grid: Grid, row: int) -> bool:
+    """Such as `Source: IBGE`, `# exported today` or `Year:`."""
+    return bool(REMARK.match(folded(grid.label(row))))
+
+
+def last_row_of_data(grid: Grid, outline: Outline) -> int:
+    """Incomplete or mistyped rows after the last sure record are still data. What follows them is notes."""
+    last = int(outline.records[-1])
+    while last + 1 < len(grid) and _continues_data(grid, last + 1, outline):
+        last += 1
+    return last
+
+
+def _continues_data(grid: Grid, row: int, outline: Outline) -> bool:
+    if is_remark(grid, row):
+        return False
+    forms = grid.forms[row, outline.numeric]
+    if forms.any() and not is_word(forms).any():
+        return True
+    if grid.follows_gap(row):
+        return bool(
+            2 * np.count_nonzero(grid.forms[row]) > outline.used.sum() and (forms >= Form.MISTYPED).any()
+        )
+    if np.count_nonzero(grid.forms[row]) > 1:
+        return bool((forms >= Form.MISTYPED).any()) or not _is_prose(" ".join(grid.row_texts(row)), row, grid)
+    is_lone_word = forms.any() and outline.used.sum() > 1
+    return not is_lone_word and not _is_prose(grid.label(row), row, grid)
+
+
+def _is_prose(text: str, row: int, grid: Grid) -> bool:
+    cut_short = grid.ends is not None and grid.ends[row] < grid.ends[row - 1]
+    longest = _LONGEST_NAME_IN_WORDS + np.count_nonzero(grid.forms[row]) - 1
+    return bool(cut_short or ": " in text or text.startswith(("*", "(", "©")) or len(text.split()) > longest)

@@ -1,0 +1,29 @@
+"""What must be known about a sheet before python-calamine loads it as one dense rectangle."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from xlcluster.language import InputError
+from xlcluster.limits import MAX_SOURCE_CELLS
+from xlcluster.reading.addresses import address
+from xlcluster.reading.wording import quoted
+
+
+@dataclass
+class Survey:
+    sheet: str
+    rows: int = 0  # the last that holds anything
+    columns: int = 0
+    # Cells that the library would report as empty or as zero, by row and column.
+    corrections: dict[tuple[int, int], object] = field(default_factory=dict)
+
+    def reach(self, row: int, column: int) -> None:
+        self.rows, self.columns = max(self.rows, row), max(self.columns, column)
+        if self.rows * self.columns > MAX_SOURCE_CELLS:
+            raise InputError(
+                "reading.sheet_too_large",
+                sheet=quoted(self.sheet),
+                cell=address(self.rows, self.columns),
+                limit=MAX_SOURCE_CELLS,
+            )

@@ -1,0 +1,63 @@
+"""The extents of an .ods file's sheets, their error values and their formulas with no saved value."""
+
+from __future__ import annotations
+
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from xlcluster.reading.grid import UNSAVED, check_size
+from xlcluster.reading.survey import Survey
+
+CONTENT_PART = "content.xml"
+_CELLS = ("table:table-cell", "table:covered-table-cell")
+
+
+def survey_ods(archive: ZipFile) -> dict[str, Survey]:
+    """All sheets at once, because the library loads them all on opening."""
+    walker = _Walker()
+    with archive.open(CONTENT_PART) as stream:
+        while block := stream.read(2**20):
+            walker.parser.Parse(block)
+            check_size(1, sum(survey.rows * survey.columns for survey in walker.surveys.values()))
+    return walker.surveys
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self.start
+        self.surveys: dict[str, Survey] = {}
+        self.survey = Survey("")
+        self.row = self.last_row = self.column = 0
+        self.cell = (0, 0)
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.parser.CharacterDataHandler = None
+        if tag in _CELLS:
+            self.start_cell(attributes)
+        elif tag == "text:p":
+            correction = self.survey.corrections.pop(self.cell, None)  # a shown result, even "", is saved
+            if correction == "":
+                self.parser.CharacterDataHandler = self.keep_error
+        elif tag == "table:table-row":
+            self.row, self.column = self.last_row + 1, 0
+            self.last_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif tag == "table:table":
+            name = attributes.get("table:name", "")
+            self.survey = self.surveys[name] = Survey(name)
+            self.last_row = 0
+
+    def start_cell(self, attributes: dict[str, str]) -> None:
+        self.cell = self.row, self.column + 1
+        self.column += int(attributes.get("table:number-columns-repeated", 1))
+        has_value = "office:value-type" in attributes or "office:value" in attributes
+        if has_value or "table:formula" in attributes:
+            if self.last_row > self.survey.rows or self.column > self.survey.columns:
+                self.survey.reach(self.last_row, self.column)
+            if not has_value:
+                self.survey.corrections[self.cell] = UNSAVED
+            elif attributes.get("calcext:value-type") == "error":
+                self.survey.corrections[self.cell] = ""
+
+    def keep_error(self, text: str) -> None:
+        self.survey.corrections.setdefault(self.cell, text)

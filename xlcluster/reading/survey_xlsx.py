@@ -1,0 +1,93 @@
+"""An .xlsx sheet's extent and its formulas with no saved value. Patterns are far quicker here than a parser."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+from xlcluster.reading.addresses import column_number
+from xlcluster.reading.grid import UNSAVED
+from xlcluster.reading.survey import Survey
+
+WORKBOOK_PART = "xl/workbook.xml"
+_LARGEST_INDEX = 2**24
+_PREFIX = re.compile(rb"(</?)\w+:")
+_PREFIXED_ROW = re.compile(rb":row[ >]")
+_FILLED = re.compile(rb"<c\s[^>]*?\br=[\"']([A-Za-z]+)(\d+)[^>]*(?<!/)>")
+_UNADDRESSED = re.compile(rb"<c(?:>|\s(?![^>]*?\br=))")
+_ROW_OR_CELL = re.compile(rb"<(row|c)\b(?:[^>]*?\br=[\"']([A-Za-z]*)(\d+))?[^>]*?(/?)>")
+_FORMULA = re.compile(
+    rb"<c(\s[^>]*?\br=[\"']([A-Za-z]+)(\d+)[^>]*)>\s*<f\b[^>]*?(?:/>|>[^<]*</f>)\s*(<v\b[^>]*>([^<]*)|<is)?"
+)
+_RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](?:1|true)")
+
+
+def survey_xlsx(archive: ZipFile, sheet: str) -> Survey:
+    survey = Survey(sheet)
+    workbook = _index(archive, WORKBOOK_PART)
+    zeros: dict[tuple[int, int], object] = {}
+    only_zeros = bool(_RECALCULATE.search(workbook))
+    row = column = 0
+    for xml in _chunks(archive, _sheet_part(archive, workbook, sheet)):
+        if _UNADDRESSED.search(xml):
+            row, column = _walk(xml, row, column, survey)
+        elif filled := _FILLED.findall(xml):
+            letters, digits = map(set, zip(*filled, strict=True))
+            row = max(map(int, digits))
+            survey.reach(row, max(map(_column, letters)))
+        for attributes, letter, digit, saved, value in _FORMULA.findall(xml) if b"<f" in xml else ():
+            if not value and saved != b"<is" and not (saved and b'"str"' in attributes):
+                survey.corrections[int(digit), _column(letter)] = UNSAVED
+            elif only_zeros := only_zeros and value == b"0":
+                zeros[int(digit), _column(letter)] = UNSAVED
+    if only_zeros:  # XlsxWriter saves 0 for every formula, and asks for a recalculation
+        survey.corrections |= zeros
+    return survey
+
+
+def _column(letters: bytes) -> int:
+    return column_number(letters.decode().upper())
+
+
+def _walk(xml: bytes, row: int, column: int, survey: Survey) -> tuple[int, int]:
+    """Addresses are optional: a row or cell without one follows the one before."""
+    for tag, letters, digits, empty in _ROW_OR_CELL.findall(xml):
+        if tag == b"row":
+            row, column = int(digits or row + 1), 0
+        else:
+            column = _column(letters) or column + 1
+            if not empty:
+                survey.reach(int(digits or row), column)
+    return row, column
+
+
+def _chunks(archive: ZipFile, part: str) -> Iterator[bytes]:
+    """The sheet's XML without namespace prefixes, cut between cells."""
+    rest = b""
+    with archive.open(part) as stream:
+        while block := stream.read(2**20):
+            xml = rest + block
+            if _PREFIXED_ROW.search(xml):
+                xml = _PREFIX.sub(rb"\1", xml)
+            cut = xml.rfind(b"</c>")
+            cut = cut + len(b"</c>") if cut >= 0 else max(len(xml) - 2**17, 0)
+            yield xml[:cut]
+            rest = xml[cut:]
+
+
+def _index(archive: ZipFile, part: str) -> bytes:
+    with archive.open(part) as stream:
+        return stream.read(_LARGEST_INDEX)
+
+
+def _sheet_part(archive: ZipFile, workbook: bytes, sheet: str) -> str:
+    sheets = ElementTree.fromstring(workbook).iterfind("{*}sheets/{*}sheet")
+    entry = next(entry for entry in sheets if entry.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(_index(archive, "xl/_rels/workbook.xml.rels"))
+    target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
+    part = posixpath.normpath(posixpath.join("xl", target)).lstrip("/").lower()
+    return next(name for name in archive.namelist() if name.replace("\\", "/").lower() == part)

@@ -1,0 +1,38 @@
+"""Words that tables use, whatever the language of the workbook. Patterns match `folded` text or `words`."""
+
+import re
+
+MISSING = frozenset(
+    {"na", "n/a", "n.a.", "nan", "<na>", "nat", "null", "none", "#n/a", "#n/d", "#н/д", "n/d", "n.d.", "nd"}
+    | {"-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?"}
+)
+
+_SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
+TOTAL = re.compile(rf"\W*(?:{_SUM})\b")
+SUMMARY = re.compile(rf"\W*(?:{_SUM}|mean|average|media|median|mediana|desvio.padrao|std\.? dev\.?)\W*")
+REMARK = re.compile(r"(?:#|//) |(?:sources?|fontes?|notes?|notas?|obs\.?) ?:|.*[:=]$")
+UNIT = re.compile(r"[(\[].*[)\]]|%|[kcm]?[gml][23]?|t|s|h|min|ha|°[cf]|\w{0,2}[$€£]|usd|eur|brl|years|anos")
+
+# Whole numbers under these headings are labels, whatever their order.
+IDENTIFIER = re.compile(
+    r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips)|(?:id|cod|codigo|identifier|identificador)(?: .*)?"
+    r"|(?:\w+ )?code|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)id"
+)
+# Under these, only numbers that count the rows are labels.
+COUNTER = re.compile(
+    r"|#|unnamed 0|n|(?:.* )?(?:no|nr|num|number|numero)|index|indice|idx|row|linha|obs|observation|observacao"
+    r"|seq|ordem"
+)
+ROW_LABEL = re.compile(
+    r"(?:.* )?(?:name|nome)s?|nome .*|(?:student|alun[oa]|estudante|point|ponto|item|case|caso|sample|amostra"
+    r"|subject|object|objeto|individuo|customer|cliente|product|produto|country|pais|city|cidade|municipio"
+    r"|state|estado|region|regiao|company|empresa)"
+)
+DATE = re.compile(r"(?:.* )?(?:date|timestamp)|(?:date|data|dt)(?: .*)?")
+
+FULL_NAME = re.compile(
+    r"(?:full |student (?:s )?)?names?|nomes?(?: completo| d[oa]s? (?:a )?(?:alun[oa]|estudante)s?(?: a)?)?"
+)
+STUDENT = re.compile(r"(?:student|alun[oa]|estudante|discente|pupil)s?(?: a)?")
+FIRST_NAME = re.compile(r"first(?: ?name)?|given name|forename|primeiro nome|nome proprio|prenome")
+SURNAME = re.compile(r"last(?: ?name)?|surname|family name|sobrenome|apelidos?|ultimo nome")

@@ -1,0 +1,51 @@
+"""Comparing what people type, and quoting it back briefly."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from xlcluster.language import Message
+
+
+def tidy(text: str) -> str:
+    """One line, single spaces."""
+    return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", tidy(text).casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def words(heading: str) -> str:
+    """`CustomerID` and `customer_id` both give `customer id`."""
+    return " ".join(re.findall(r"[^\W_]+|#", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))))
+
+
+def position_of(name: object, choices: Sequence[str]) -> int | None:
+    """The exact spelling wins, since a table may have both `x` and `X`."""
+    for spelling in (tidy, lambda text: tidy(text).casefold(), folded):
+        spelled = [spelling(choice) for choice in choices]
+        if spelling(str(name)) in spelled:
+            return spelled.index(spelling(str(name)))
+    return None
+
+
+def quoted(text: object, most: int = 50) -> str:
+    line = tidy(str(text))
+    return f"“{line}”" if len(line) <= most else f"“{line[:most]}…”"
+
+
+def some(items: Iterable[object], most: int = 8) -> object:
+    """A message field that stays short however many items there are."""
+    listed = list(items)
+    if len(listed) <= most:
+        return listed
+    return Message("reading.and_more", items=listed[:most], count=len(listed) - most)
+
+
+def some_quoted(texts: Iterable[object], most: int = 8) -> object:
+    return some(map(quoted, texts), most)
