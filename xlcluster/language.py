@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -80,3 +81,14 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _flatten(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[Language]:
+    """Bad input met within this block is reported in that language."""
+    language = Language(code)
+    try:
+        yield language
+    except InputError as error:
+        error.language = language
+        raise

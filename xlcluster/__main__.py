@@ -1,0 +1,5 @@
+import sys
+
+from xlcluster.cli import main
+
+sys.exit(main())

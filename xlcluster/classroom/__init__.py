@@ -1,0 +1,1 @@
+"""Exercises and grading, built on the same blocks as the workbooks."""

@@ -1,0 +1,43 @@
+"""The command line. Exit status: 0 done, 1 `verify` found a difference, 2 bad input, 130 interrupted."""
+
+from __future__ import annotations
+
+import io
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+
+from xlcluster.cli.arguments import chosen_language, parser
+from xlcluster.cli.commands import COMMANDS
+from xlcluster.cli.terminal import tell
+from xlcluster.language import InputError, Language
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if threading.current_thread() is threading.main_thread():
+        # So that being told to stop also removes a half-written file.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    say = Language("en")
+    try:
+        say = Language(chosen_language(arguments))
+        reader = parser(say)
+        options = vars(reader.parse_args(arguments))
+        command = options.pop("command")
+        if command is None:
+            reader.print_help()
+            return 0
+        return COMMANDS[command](say, {name: value for name, value in options.items() if value is not None})
+    except InputError as error:
+        tell(f"xlcluster: {say.say(error.message)}", to=sys.stderr)
+        return 2
+    except MemoryError:
+        tell(f"xlcluster: {say('terminal.out_of_memory')}", to=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        tell(f"xlcluster: {say('terminal.interrupted')}", to=sys.stderr)
+        return 130

@@ -1,0 +1,25 @@
+"""The ready-made workbooks of the repository. `python -m xlcluster.examples.shipped` writes them again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from xlcluster.examples.catalogue import EXAMPLES, example
+from xlcluster.examples.template import template
+from xlcluster.language import Language
+from xlcluster.planning.job import Recipe
+from xlcluster.result import save_recipe
+
+
+def shipped() -> Iterator[tuple[Path, Recipe]]:
+    for code in ("en", "pt"):
+        yield Path("templates", f"kmeans-{code}.xlsx"), template(Language(code))
+        for name in EXAMPLES:
+            yield Path("sample_workbooks", f"{name}-{code}.xlsx"), example(name, code).recipe
+
+
+if __name__ == "__main__":
+    for path, recipe in shipped():
+        path.parent.mkdir(exist_ok=True)
+        print(save_recipe(recipe, path, force=True))

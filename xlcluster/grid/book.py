@@ -1,0 +1,73 @@
+"""A workbook as a description: sheets of placed blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from xlcluster.grid.addresses import Area, Place, area
+from xlcluster.grid.blocks import Block
+from xlcluster.grid.charts import Chart
+from xlcluster.language import Language
+
+
+@dataclass
+class Highlight:
+    """A look for the cells of neighbouring blocks, wherever a formula on the same sheet is true."""
+
+    blocks: Sequence[Block]
+    formula: str
+    look: str  # "heat" needs no formula
+
+
+@dataclass(eq=False)
+class Sheet:
+    key: str  # the same in every language
+    name: str
+    group: str  # sets the tab's colour
+    places: list[Place] = field(default_factory=list)
+    merges: list[Area] = field(default_factory=list)
+    widths: dict[int, float] = field(default_factory=dict)
+    heights: dict[int, float] = field(default_factory=dict)
+    charts: list[tuple[Chart, Area]] = field(default_factory=list)
+    highlights: list[Highlight] = field(default_factory=list)
+    frozen: tuple[int, int] | None = None
+    next_row: int = 0
+    next_column: int = 0
+
+
+@dataclass
+class Book:
+    language: Language
+    colours: int  # how many cluster numbers get a colour
+    sheets: list[Sheet] = field(default_factory=list)
+    places: dict[int, Place] = field(default_factory=dict)
+    printed: list[tuple[Block, Block]] = field(default_factory=list)  # a text cell and whose formula it shows
+    properties: dict[str, str] = field(default_factory=dict)
+    saves_values: bool = True
+
+    def put(self, sheet: Sheet, block: Block, row: int, column: int) -> None:
+        place = self.places[block.serial] = Place(block, sheet.name, row, column)
+        if not block.parts:
+            sheet.places.append(place)
+        for part in block.parts:
+            self.put(sheet, part, row, column)
+            row += len(part.values)
+
+    def blocks(self) -> Iterator[Block]:
+        return (place.block for place in self.places.values() if not place.block.parts)
+
+    def named(self) -> dict[str, Block]:
+        return {block.name: block for block in self.blocks() if block.name}
+
+    def extent(self, sheet: Sheet) -> Area | None:
+        """The rectangle around a sheet's inputs and formulas."""
+        live = [
+            area(self.places, place.block)
+            for place in sheet.places
+            if place.block.role != "constant" and place.block.look != "label"
+        ]
+        if not live:
+            return None
+        tops, lefts, bottoms, rights = zip(*live, strict=True)
+        return Area(min(tops), min(lefts), max(bottoms), max(rights))

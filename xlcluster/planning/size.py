@@ -1,0 +1,46 @@
+"""How many formulas a plan will take, known before any is written."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from xlcluster.language import InputError
+from xlcluster.limits import MAX_FORMULAS
+from xlcluster.sheets.plan import Plan
+
+
+def formula_count(plan: Plan) -> int:
+    """An estimate from the tables that have a row per data row; the rest is small beside them."""
+    clusters, variables = plan.clusters, plan.variables
+    each_iteration = {
+        "steps": clusters + 5 + plan.named_rows,
+        "dynamic": 1,
+        "sequential": clusters * (variables + 2) + 4 + plan.named_rows,
+        "choose-k": clusters - 1,
+    }[plan.method]
+    once = 6 + variables * (plan.scaled + plan.fills_gaps)
+    return plan.rows * (once + plan.iterations * each_iteration) + 2 * plan.iterations * clusters * variables
+
+
+def load(plan: Plan) -> int:
+    """The same, with each long formula counted as the short ones that it is the size of."""
+    if plan.method not in ("dynamic", "choose-k"):
+        return formula_count(plan)
+    terms = min(plan.variables, 2 * plan.clusters)
+    return formula_count(plan) * max(1, (terms + 2) // 3)
+
+
+def check_size(plan: Plan) -> None:
+    if load(plan) > MAX_FORMULAS:
+        rows = plan.rows * MAX_FORMULAS // load(plan)
+        each = load(replace(plan, iterations=plan.iterations + 1)) - load(plan)
+        iterations = max(0, plan.iterations - 1 - (load(plan) - MAX_FORMULAS) // each)
+        advice = "steps" if plan.method == "steps" else "other"
+        raise InputError(
+            f"errors.too_large_{advice}",
+            count=load(plan),
+            limit=MAX_FORMULAS,
+            rows=rows,
+            needed=plan.iterations,
+            iterations=iterations,
+        )

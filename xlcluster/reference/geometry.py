@@ -1,0 +1,67 @@
+"""Distances, means and the tie rule, shared by every method."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    relative: float = 1e-9
+    # Rounding leaves a centroid about 1e-13 of a row's size away from where it should be; this is that, squared.
+    # It is taken row by row, so one huge outlier blurs no other row.
+    rounding: float = 1e-26
+
+    def limit(self, nearest: Floats, points: Floats) -> Floats:
+        """The largest squared distance that still ties with each row's smallest."""
+        sizes: Floats = (points * points).sum(axis=-1)
+        return nearest * (1 + self.relative) + self.rounding * sizes
+
+
+def squared_distances(points: Floats, centroids: Floats) -> Floats:
+    """(n, d) and (k, d) to (n, k)."""
+    distances = np.zeros((len(centroids), len(points)))
+    for column, coordinates in zip(np.ascontiguousarray(points.T), centroids.T, strict=True):
+        differences = column - coordinates[:, None]
+        distances += np.square(differences, out=differences)
+    return distances.T
+
+
+def first_within(distances: Floats, limit: Floats) -> Integers:
+    """The lowest-numbered cluster within each row's limit."""
+    labels: Integers = (distances <= limit[:, None]).argmax(axis=1) + 1
+    return labels
+
+
+def sizes(labels: Integers, clusters: int) -> Integers:
+    return np.bincount(labels, minlength=clusters + 1)[1:]
+
+
+def sums(values: Floats, labels: Integers, clusters: int) -> Floats:
+    """(n, d) to each cluster's column totals, (k, d)."""
+    totals = [np.bincount(labels, column, clusters + 1)[1:] for column in values.T]
+    return np.stack(totals, axis=1).astype(float)
+
+
+def means(points: Floats, labels: Integers, kept: Floats) -> Floats:
+    """Each cluster's mean. An empty cluster keeps its row of `kept`."""
+    counts = sizes(labels, len(kept))[:, None]
+    return np.where(counts > 0, sums(points, labels, len(kept)) / np.maximum(counts, 1), kept)
+
+
+def scatter(points: Floats, labels: Integers, centroids: Floats) -> Floats:
+    """Squared deviations from each centroid, by variable: (k, d)."""
+    return sums((points - centroids[labels - 1]) ** 2, labels, len(centroids))
+
+
+def distinct_rows(points: Floats) -> Integers:
+    """The first of each set of equal rows, in order."""
+    order = np.lexsort(points.T)
+    ranked = points[order]
+    return np.sort(order[np.r_[True, (ranked[1:] != ranked[:-1]).any(axis=1)]])

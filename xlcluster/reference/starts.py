@@ -1,0 +1,102 @@
+"""Choosing where k-means starts. Rows count from 0."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from xlcluster.reference.geometry import Floats, Integers, Tolerance, distinct_rows, squared_distances
+
+_EFFORT = 1_200_000  # rows times clusters times starts
+_BATCH = 400_000
+_MOST_ROUNDS = 60
+
+
+def random_rows(points: Floats, clusters: int, random: np.random.Generator) -> Integers:
+    candidates = distinct_rows(points)
+    return candidates[np.argsort(random.random(len(candidates)))[:clusters]]
+
+
+def random_partition(count: int, clusters: int, random: np.random.Generator) -> Integers:
+    """Clusters of equal size, give or take one, so that none starts empty."""
+    return np.argsort(random.random(count)) % clusters + 1
+
+
+def plus_plus(points: Floats, clusters: int, starts: int, random: np.random.Generator) -> Integers:
+    """Greedy k-means++, for many starts at once: (starts, k)."""
+    each = np.arange(starts)
+    rows = np.empty((starts, clusters), dtype=np.int64)
+    rows[:, 0] = random.random(starts) * len(points)
+    gaps = squared_distances(points, points[rows[:, 0]]).T
+    trials = 2 + int(np.log(clusters))
+    for cluster in range(1, clusters):
+        running = gaps.cumsum(axis=1)
+        targets = random.random((starts, trials)) * running[:, -1:]
+        tried = np.minimum((running[:, None] <= targets[:, :, None]).sum(axis=2), len(points) - 1)
+        distances = squared_distances(points, points[tried.ravel()]).T.reshape(starts, trials, -1)
+        np.minimum(distances, gaps[:, None], out=distances)
+        best = distances.sum(axis=2).argmin(axis=1)
+        rows[:, cluster], gaps = tried[each, best], distances[each, best]
+    return rows
+
+
+def promising_rows(points: Floats, clusters: int, random: np.random.Generator, wanted: int) -> Integers:
+    """The starts, best first, that ended with the lowest SSE among many k-means++ starts."""
+    work = len(points) * clusters * max(1, points.shape[1] // 8)
+    starts = int(np.clip(_EFFORT // work, 4, 12 * clusters**2))
+    batch = max(1, _BATCH // work)
+    rows = np.concatenate(
+        [plus_plus(points, clusters, min(batch, starts - done), random) for done in range(0, starts, batch)]
+    )
+    # The fast form of a distance loses digits far from the origin.
+    centred = points - np.sort(points, axis=0)[len(points) // 2]
+    sse = np.concatenate([_final_sse(centred, rows[done : done + batch]) for done in range(0, starts, batch)])
+    # Starts that end alike differ only by rounding, which must not choose among them.
+    ranked: Integers = rows[np.argsort(np.maximum(sse, sse.min() * (1 + 1e-9)), kind="stable")]
+    return ranked[:wanted]
+
+
+def _final_sse(points: Floats, rows: Integers) -> Floats:
+    """Run k-means from each start at once, dropping starts as they settle."""
+    starts, clusters = rows.shape
+    count = len(points)
+    centroids = points[rows]
+    labels = np.full((starts, count), -1, dtype=np.int8)
+    padded = np.vstack([points.T, np.ones(count)])
+    running = np.arange(starts)
+    for _ in range(_MOST_ROUNDS):
+        current = centroids[running]
+        weights = np.concatenate([-2 * current, (current * current).sum(axis=2, keepdims=True)], axis=2)
+        scores = (weights.reshape(-1, len(padded)) @ padded).reshape(len(running), clusters, count)
+        nearest, found = scores[:, 0].copy(), np.zeros((len(running), count), dtype=np.int8)
+        for cluster in range(1, clusters):
+            np.maximum(found, (scores[:, cluster] < nearest) * np.int8(cluster), out=found)
+            np.minimum(nearest, scores[:, cluster], out=nearest)
+        moved = (found != labels[running]).sum(axis=1)
+        labels[running] = found
+        member = (found[:, None] == np.arange(clusters, dtype=np.int8)[:, None]).reshape(-1, count)
+        totals = (member.astype(float) @ padded.T).reshape(len(running), clusters, -1)
+        sizes = totals[:, :, -1:]
+        centroids[running] = np.where(sizes > 0, totals[:, :, :-1] / np.maximum(sizes, 1), current)
+        # In a large table the last few moves hardly change the SSE.
+        running = running[moved > count // 1000]
+        if not len(running):
+            break
+    deviations = points - centroids[np.arange(starts)[:, None], labels]
+    sse: Floats = np.einsum("snd,snd->s", deviations, deviations)
+    return sse
+
+
+def farthest_first(points: Floats, given: Floats, tolerance: Tolerance) -> tuple[Floats, Integers, Floats]:
+    """Fill each NaN row of `given` with the row farthest from the starts before it, or else from the mean.
+
+    Returns the starts (k, d), the farthest row at each turn (k,) and the gaps that chose it (n, k + 1).
+    """
+    starts, rows = given.copy(), np.zeros(len(given), dtype=np.int64)
+    gaps = [squared_distances(points, points.mean(axis=0, keepdims=True))[:, 0]]
+    for cluster in range(len(given)):
+        rows[cluster] = (gaps[-1] >= gaps[-1].max() * (1 - tolerance.relative)).argmax()
+        if np.isnan(given[cluster]).any():
+            starts[cluster] = points[rows[cluster]]
+        distances = squared_distances(points, starts[cluster : cluster + 1])[:, 0]
+        gaps.append(np.minimum(gaps[-1], distances) if cluster else distances)
+    return starts, rows, np.stack(gaps, axis=1)

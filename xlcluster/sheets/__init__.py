@@ -1,0 +1,1 @@
+"""Each sheet's blocks: a formula beside the array that it must equal."""

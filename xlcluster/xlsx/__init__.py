@@ -1,0 +1,1 @@
+"""A `Book` to an .xlsx file. Nothing here knows of clustering."""

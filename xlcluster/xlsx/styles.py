@@ -1,0 +1,120 @@
+"""What each look means in fonts and colours."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from openpyxl.cell import Cell
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.worksheet.worksheet import Worksheet
+
+from xlcluster.grid.blocks import Block
+from xlcluster.grid.looks import number_format
+
+# Okabe and Ito's colour-blind-safe palette; a darker yellow shows up on white.
+PALETTE = ("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00", "B8A900", "555555")
+INK, NAVY, GREY = "1A1A1A", "1F3864", "666666"
+TAB_COLOURS = {"answer": "009E73", "input": "E69F00", "working": "0072B2", "reference": "999999"}
+
+
+def tint(cluster: int) -> str:
+    channels = bytes.fromhex(PALETTE[cluster % len(PALETTE)])
+    return bytes(round(255 - (255 - channel) * 0.35) for channel in channels).hex().upper()
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str = INK
+    fill: str = ""
+    bold: bool = False
+    size: int = 11
+    font: str = "Calibri"
+    across: str = "right"
+    down: str = "center"
+    wrap: bool = False
+    border: str = ""
+    indent: int = 0
+
+
+_HEADER = Look(colour="FFFFFF", fill=NAVY, bold=True, across="center", wrap=True, border="FFFFFF")
+_NOTE = Look(colour="404040", across="left", down="top", wrap=True)
+LOOKS = {
+    "title": Look(colour=NAVY, bold=True, size=18, across="left"),
+    "heading": Look(colour=NAVY, bold=True, size=12, across="left", down="bottom"),
+    "status": Look(bold=True, size=12, across="left", wrap=True, indent=1),
+    "note": _NOTE,
+    "notice": replace(_NOTE, colour="9C4A00", bold=True),
+    "formula": replace(_NOTE, colour=NAVY, font="Consolas", size=9, fill="F1F4F9", down="center"),
+    "label": Look(across="left", wrap=True),
+    "header": _HEADER,
+    "cluster_header": replace(_HEADER, colour=INK),
+    "text": Look(across="left", indent=1),
+    "paragraph": Look(across="left", wrap=True, indent=1),
+    "number": Look(),
+    "plain": Look(),
+    "percent": Look(),
+    "ratio": Look(),
+    "helper": Look(colour=GREY),
+    "scientific": Look(colour=GREY),
+    "count": Look(across="center"),
+    "word": Look(across="center"),
+    "cluster": Look(across="center", bold=True),
+}
+_HIGHLIGHTS = {
+    "good": ("0B5D3B", "D5F0E3"),
+    "bad": ("FFFFFF", "B3261E"),
+    "marked": (INK, "FFF2A8"),
+    "faint": ("BBBBBB", ""),
+}
+
+
+def _fill(colour: str) -> PatternFill:
+    return PatternFill("solid", start_color=colour, end_color=colour)
+
+
+def highlight_style(look: str) -> DifferentialStyle:
+    colour, fill = _HIGHLIGHTS[look]
+    return DifferentialStyle(font=Font(color=colour), fill=_fill(fill) if fill else None)
+
+
+def cluster_style(cluster: int) -> DifferentialStyle:
+    return DifferentialStyle(fill=_fill(tint(cluster)))
+
+
+class Styles:
+    """Registers styles with openpyxl, and gives their numbers to the rows written around it."""
+
+    def __init__(self, worksheet: Worksheet) -> None:
+        self._worksheet = worksheet
+        self._numbers: dict[tuple[Look, str], int] = {}
+
+    def of_columns(self, block: Block) -> list[int]:
+        look, numbers, columns = LOOKS[block.look], number_format(block), block.values.shape[1]
+        if block.look == "cluster_header":
+            return [self._number(replace(look, fill=tint(column)), numbers) for column in range(columns)]
+        if block.role == "input":
+            look = replace(look, colour="0000C8", fill="FFFBE6", border="D9D2B0")
+        elif block.role == "task":
+            look = replace(look, fill="E2F0FB", border="7FA8C9")
+        return [self._number(look, numbers)] * columns
+
+    def _number(self, look: Look, numbers: str) -> int:
+        if (look, numbers) not in self._numbers:
+            cell = Cell(self._worksheet, row=1, column=1)
+            cell.font = Font(name=look.font, size=look.size, bold=look.bold, color=look.colour)
+            cell.alignment = Alignment(
+                horizontal=look.across,
+                vertical=look.down,
+                wrap_text=look.wrap,
+                shrink_to_fit=not look.wrap,
+                indent=look.indent,
+            )
+            cell.number_format = numbers
+            if look.fill:
+                cell.fill = _fill(look.fill)
+            if look.border:
+                side = Side("thin", color=look.border)
+                cell.border = Border(side, side, side, side)
+            self._numbers[look, numbers] = cell.style_id
+        return self._numbers[look, numbers]
