@@ -28,9 +28,7 @@ def check_archive(path: Path, max_unpacked: int = MAX_UNPACKED_BYTES) -> None:
 def check_unpacked_size(archive: zipfile.ZipFile, name: str, max_unpacked: int = MAX_UNPACKED_BYTES) -> None:
     size = sum(member.file_size for member in archive.infolist())
     if size > max_unpacked:
-        raise InputError(
-            "reading.unpacks_too_large", file=name, size=-(-size >> 20), limit=max_unpacked >> 20
-        )
+        raise InputError("reading.unpacks_too_large", file=name, size=-(-size >> 20), limit=max_unpacked >> 20)
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise InputError("reading.password", file=name)

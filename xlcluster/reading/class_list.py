@@ -21,11 +21,9 @@ _TITLE_ROWS = 20
 
 def read_names(path: FilePath) -> list[str]:
     content, name = read_bytes(path), file_name(path)
-    grids = _sheets(content, name) if is_workbook(content) else [_text_grid(decode(content, name, None))]
+    grids = _sheets(content, name) if is_workbook(content) else [_text_grid(decode(content, name, None)[0])]
     headed = next(filter(None, map(_headed_names, grids)), None)
-    names = headed or next(
-        filter(None, (_first_text_column(grid) for grid in grids if not _header(grid))), None
-    )
+    names = headed or next(filter(None, (_first_text_column(grid) for grid in grids if not _header(grid))), None)
     if not names:
         raise InputError("reading.no_names", file=name)
     return names

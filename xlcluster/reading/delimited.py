@@ -12,7 +12,7 @@ from xlcluster.language import InputError
 from xlcluster.limits import MAX_SOURCE_CELLS
 from xlcluster.reading.addresses import Area
 from xlcluster.reading.delimiters import ALIGNED, SPACES, find_delimiter, split_lines
-from xlcluster.reading.grid import Grid, check_size, grid_of_text
+from xlcluster.reading.grid import Grid, check_cell_count, check_size, grid_of_text
 
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[;,\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SHEET_ROWS = 2**20  # a spreadsheet may export this many, nearly all blank
@@ -27,7 +27,7 @@ def split_sep_line(text: str) -> tuple[str | None, str]:
 def text_lines(text: str) -> list[str]:
     lines = list(islice(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), _SHEET_ROWS + 1))
     if len(lines) > _SHEET_ROWS:
-        check_size(len(lines), 1)
+        check_size(len(lines))
     return lines
 
 
@@ -36,10 +36,10 @@ def read_delimited(text: str, area: Area, decimal: str | None = None, delimiter:
     lines = text_lines(text)
     delimiter = declared or delimiter or find_delimiter(lines[area.top - 1 : area.bottom], decimal)
     if len(text) > MAX_SOURCE_CELLS:
-        check_size(1, _count_cells(text, delimiter))
-    records = islice(_records(lines, delimiter), area.top - 1, area.bottom)
+        check_cell_count(_count_cells(text, delimiter))
+    records: Iterator[tuple[int, list[str]]] = islice(_records(lines, delimiter), area.top - 1, area.bottom)
     if (area.left, area.right) != (Area().left, Area().right):
-        records = islice(((number, row[area.left - 1 : area.right]) for number, row in records), None)
+        records = ((number, row[area.left - 1 : area.right]) for number, row in records)
     return grid_of_text(records, area.left)
 
 

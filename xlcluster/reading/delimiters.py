@@ -19,6 +19,7 @@ _SAMPLE_LINES, _SAMPLE_WIDTH = 150, 4000
 
 class _Fit(NamedTuple):
     rows: int = 0  # that hold a number and have the usual width
+    first: int = _SAMPLE_LINES  # the first line that holds a number
     header_agrees: bool = False
     digits: int = 0  # in those rows' numbers and dates
 
@@ -42,7 +43,9 @@ def find_delimiter(lines: Iterable[str], decimal: str | None) -> str:
 
     def score(delimiter: str) -> tuple[int, int]:
         fit = fits[delimiter]
-        agrees = fit.header_agrees and 2 * fit.rows > most_rows
+        # A line is no header if another mark finds data in it.
+        is_late = any(fits[mark].first < fit.first and fits[mark].digits > fit.digits for mark in MARKS)
+        agrees = fit.header_agrees and 2 * fit.rows > most_rows and not is_late
         return agrees * (2 if delimiter in MARKS else 1), fit.digits
 
     return max(candidates, key=score)
@@ -57,9 +60,7 @@ def _fit(sample: list[str], delimiter: str) -> _Fit:
     for position, row in enumerate(rows):
         cells = list(zip(row, forms, strict=False))
         if (len(row) > 1 or delimiter == ONE_COLUMN) and any(form >= Form.STORED for _, form in cells):
-            with_numbers[position] = [
-                cell for cell, form in cells if form >= Form.STORED or form == Form.DATE
-            ]
+            with_numbers[position] = [cell for cell, form in cells if form >= Form.STORED or form == Form.DATE]
     if not with_numbers:
         return _Fit()
     width = Counter(len(rows[position]) for position in with_numbers).most_common(1)[0][0]
@@ -67,4 +68,4 @@ def _fit(sample: list[str], delimiter: str) -> _Fit:
     above = min(with_numbers) - 1
     agrees = above >= 0 and len(rows[above]) in (width, max(width - 1, 2))
     whole = "".join(cell for position in usual for cell in with_numbers[position])
-    return _Fit(len(usual), agrees, sum(map(whole.count, "0123456789")))
+    return _Fit(len(usual), above + 1, agrees, sum(map(whole.count, "0123456789")))

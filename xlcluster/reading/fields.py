@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.forms import Form, Mask, is_number
+from xlcluster.reading.forms import Form, Mask, any_by_row, is_number
 from xlcluster.reading.grid import Grid
 from xlcluster.reading.vocabulary import IDENTIFIER, ROW_LABEL
 from xlcluster.reading.wording import words
@@ -38,7 +38,7 @@ def check_field_counts(body: Grid, numeric: Mask, header_end: int | None) -> Non
         return
     expected = header_end or int(np.bincount(body.ends[has_numbers]).argmax())
     inside = body.columns <= expected
-    too_long = body.forms[:, ~inside].any(axis=1)
+    too_long = any_by_row(body.forms[:, ~inside])
     too_short = body.ends < body.columns[numeric & inside].max(initial=0)
     wrong = np.flatnonzero(has_numbers & (too_long | too_short))
     if wrong.size:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import sys
 from pathlib import Path
 
-from xlcluster.language import InputError
+from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_FILE_BYTES
 
 FilePath = str | os.PathLike[str]
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # .xls, and any encrypted Office file
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251"]
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(r"\s*(?:%PDF|<[?!]|<html|<table|\{\s*\"|\[\s*[\[{]|\{\\rtf)", re.IGNORECASE)
 
@@ -49,21 +50,24 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP_SIGNATURE, OLE_SIGNATURE))
 
 
-def decode(content: bytes, name: str, encoding: str | None) -> str:
-    text = _detected(content) if encoding is None else _decoded(content, name, encoding)
+def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, tuple[Message, ...]]:
+    """The text, and a note if its encoding is a guess."""
+    text, guess = _detected(content) if encoding is None else (_decoded(content, name, encoding), "")
     if text is None or "\0" in text or _BINARY.search(text, 0, 10_000) or _OTHER_FORMAT.match(text):
         raise InputError("reading.not_a_table", file=name)
     for invisible in "\ufeff\u200b\u200e\u200f\x1a":
         text = text.replace(invisible, "")
-    return text
+    return text, (Message("reading.encoding_guessed", value=guess),) if guess.startswith("cp") else ()
 
 
-def _detected(content: bytes) -> str | None:
+def _detected(content: bytes) -> tuple[str | None, str]:
     from charset_normalizer import from_bytes
 
-    # Tables are mostly punctuation, which the default threshold takes for a wrong encoding.
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10.0, preemptive_behaviour=False).best()
-    return None if match is None else str(match)
+    # The library takes digits, punctuation and signs such as € for a wrong encoding. So no match is ruled
+    # out for looking odd, and valid UTF-8, which hardly ever arises by chance, ranks first.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
+    return (None, "") if best is None else (str(best), best.encoding)
 
 
 def _decoded(content: bytes, name: str, encoding: str) -> str:

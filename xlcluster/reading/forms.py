@@ -42,7 +42,11 @@ def is_meant_as_number(forms: Forms) -> Mask:
 
 
 def is_word(forms: Forms) -> Mask:
-    return (forms == Form.TEXT) | (forms == Form.DATE)
+    return (forms >= Form.TEXT) & (forms <= Form.DATE)
+
+
+def any_by_row(marks: Forms | Mask) -> Mask:
+    return np.asarray(marks.any(axis=1))
 
 
 def is_present(forms: Forms) -> Mask:

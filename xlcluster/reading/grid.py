@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_ROWS, MAX_SOURCE_CELLS
 from xlcluster.reading.addresses import Area, address
-from xlcluster.reading.forms import Form, Forms, forms_of
+from xlcluster.reading.forms import Form, Forms, any_by_row, forms_of
 from xlcluster.reading.wording import tidy
 
 Positions = NDArray[np.intp]
 Selection = slice | Sequence[int] | NDArray[Any]
 UNSAVED = object()  # stands for a formula with no saved value
 MAX_LINES = MAX_ROWS + 1000  # room for titles and notes
+MAX_COLUMNS = 2**14  # as in a spreadsheet
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,7 @@ class Grid:
 
     def take_rows(self, which: Selection) -> Grid:
         ends = None if self.ends is None else self.ends[which]
-        return Grid(
-            self.cells[which], self.forms[which], self.stored[which], self.rows[which], self.columns, ends
-        )
+        return Grid(self.cells[which], self.forms[which], self.stored[which], self.rows[which], self.columns, ends)
 
     def take_columns(self, which: Selection) -> Grid:
         cells, forms, stored = self.cells[:, which], self.forms[:, which], self.stored[:, which]
@@ -49,7 +48,7 @@ class Grid:
 
     def trimmed(self) -> Grid:
         """Without blank rows and columns, whose places still show as jumps in the numbering."""
-        rows, columns = self.forms.any(axis=1), self.forms.any(axis=0)
+        rows, columns = any_by_row(self.forms), any_by_row(self.forms.T)
         grid = self if rows.all() else self.take_rows(rows)
         return grid if columns.all() else grid.take_columns(columns)
 
@@ -78,10 +77,16 @@ class Grid:
         return f"{address(self.rows[0], self.columns[0])}:{address(self.rows[-1], self.columns[-1])}"
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int = 1) -> None:
     if rows > MAX_LINES:
         raise InputError("reading.too_many_rows", limit=MAX_ROWS)
-    if rows * columns > MAX_SOURCE_CELLS:
+    if columns > MAX_COLUMNS:
+        raise InputError("reading.too_many_columns", limit=MAX_COLUMNS)
+    check_cell_count(rows * columns)
+
+
+def check_cell_count(count: int) -> None:
+    if count > MAX_SOURCE_CELLS:
         raise InputError("reading.too_many_cells", limit=MAX_SOURCE_CELLS)
 
 
@@ -93,7 +98,7 @@ def grid_of_text(numbered_rows: Iterable[tuple[int, Sequence[str]]], left: int =
             flat.extend(map(str.strip, row))
             numbers.append(number)
             lengths.append(len(row))
-            if len(numbers) > MAX_LINES:
+            if len(numbers) > MAX_LINES or len(row) > MAX_COLUMNS:
                 break
     shape = len(numbers), max(lengths, default=0)
     check_size(*shape)

@@ -8,11 +8,12 @@ import numpy as np
 
 from xlcluster.reading.forms import Form, Mask, is_meant_as_number, is_number, is_word
 from xlcluster.reading.grid import Grid
-from xlcluster.reading.rows import Outline, is_remark
+from xlcluster.reading.rows import Outline, is_prose, is_remark
 from xlcluster.reading.vocabulary import IDENTIFIER, ROW_LABEL, UNIT
 from xlcluster.reading.wording import folded, words
 
 _YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
+_NEAR_A_YEAR = re.compile(r"[12]\d\d\d")
 _SAMPLE_ROWS = 30
 
 
@@ -25,6 +26,8 @@ def find_header(grid: Grid, outline: Outline) -> int | None:
     if header is not None:
         # Of two equal rows that touch, the lower may be data with words for numbers: reading it will say so.
         while scores.get(header - 1) == scores[header] and not grid.follows_gap(header):
+            if is_prose(grid, header - 1):
+                break
             header -= 1
     names_every_variable = header is not None and grid.forms[header, outline.numeric].all()
     if first + 1 < len(grid) and not names_every_variable and _numbers_are_headings(grid, first, outline):
@@ -43,16 +46,16 @@ def is_subheading(grid: Grid, row: int, outline: Outline) -> bool:
 
 
 def are_years(grid: Grid, row: int, numeric: Mask) -> bool:
-    """The row's numbers are years in order, unlike the numbers under them."""
-    columns = np.flatnonzero(numeric & is_number(grid.forms[row]))
-    if not columns.size or not all(_YEAR.fullmatch(grid.text(row, column)) for column in columns):
+    """The row's numbers are years, and something sets them apart from the numbers under them."""
+    columns = np.flatnonzero(numeric & is_number(grid.forms[row])).tolist()
+    if not columns or not all(_YEAR.fullmatch(grid.text(row, column)) for column in columns):
         return False
-    steps = np.diff([int(grid.text(row, column)) for column in columns])
-    if len(steps) > 1 and set(steps) in ({1}, {-1}):
-        return True
-    below = _numbers_below(grid, row, columns.tolist())
-    years_below = sum(bool(_YEAR.fullmatch(text)) for text in below)
-    return 2 * years_below < len(below)
+    steps = np.abs(np.diff([int(grid.text(row, column)) for column in columns]))
+    below = _numbers_below(grid, row, columns)
+    if 2 * sum(bool(_YEAR.fullmatch(text)) for text in below) >= len(below):
+        return len(steps) > 1 and set(steps) == {1}
+    unlike_below = len(grid.columns) > 1 and not any(map(_NEAR_A_YEAR.fullmatch, below))
+    return unlike_below or set(steps) in ({1}, {5}, {10}) or _has_heading_word(grid, row, numeric)
 
 
 def _score(grid: Grid, row: int, outline: Outline) -> float:
@@ -60,11 +63,7 @@ def _score(grid: Grid, row: int, outline: Outline) -> float:
     forms = grid.forms[row]
     texts = np.array(grid.row_texts(row), object)
     numbers = is_meant_as_number(forms) & outline.numeric
-    if (
-        numbers.any()
-        and not are_years(grid, row, numbers)
-        and numbers.sum() >= is_word(forms[outline.numeric]).sum()
-    ):
+    if numbers.any() and not are_years(grid, row, numbers) and numbers.sum() >= is_word(forms[outline.numeric]).sum():
         return 0
     named = outline.used & (forms != Form.BLANK)
     if not (forms[named] > Form.MISSING).any() or (forms[outline.numeric] == Form.MISSING).all():
@@ -78,36 +77,40 @@ def _are_units(grid: Grid, row: int, outline: Outline) -> bool:
     forms = grid.forms[row]
     if is_meant_as_number(forms).any():
         return False
-    cells = [
-        folded(grid.text(row, column)) for column in np.flatnonzero(outline.numeric & (forms > Form.MISSING))
-    ]
+    cells = [folded(grid.text(row, int(column))) for column in np.flatnonzero(outline.numeric & (forms > Form.MISSING))]
     return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _numbers_are_headings(grid: Grid, row: int, outline: Outline) -> bool:
     if are_years(grid, row, outline.numeric):
         return True
-    forms = grid.forms[row]
-    columns = np.flatnonzero(is_number(forms)).tolist()
+    columns = np.flatnonzero(is_number(grid.forms[row])).tolist()
     texts = [grid.text(row, column) for column in columns]
-    if not all(text.isdecimal() for text in texts) or len(texts) < 2:
+    if len(texts) < 2 or not all(text.isdecimal() for text in texts):
         return False
     numbers = [int(text) for text in texts]
-    if (np.diff(numbers) <= 0).any():
+    if numbers != sorted(set(numbers)):
         return False
-    corner = int(outline.used.argmax())
-    if corner not in columns:
-        label = words(grid.text(row, corner))
-        others = [words(grid.text(other, corner)) for other in outline.records[1:_SAMPLE_ROWS]]
-        is_heading = not label or ROW_LABEL.fullmatch(label) or IDENTIFIER.fullmatch(label)
-        return bool(is_heading and label not in others) or bool(is_word(forms[outline.numeric]).any())
     # pandas numbers the columns of a bare array from 0.
-    below = _numbers_below(grid, row, columns)
-    return numbers == list(range(len(numbers))) and not any(text.lstrip("-").isdecimal() for text in below)
+    whole_below = any(text.lstrip("-").isdecimal() for text in _numbers_below(grid, row, columns))
+    from_pandas = numbers == list(range(len(numbers))) and not whole_below
+    return from_pandas or _has_heading_word(grid, row, outline.numeric)
+
+
+def _has_heading_word(grid: Grid, row: int, numeric: Mask) -> bool:
+    """Its corner is blank or says `Country`, unlike the cells below, or a word stands over numbers."""
+    below = range(row + 1, min(row + _SAMPLE_ROWS, len(grid)))
+    corner = int(grid.forms[below].any(axis=0).argmax())
+    if is_word(grid.forms[row, numeric]).any():
+        return bool(grid.forms[row, corner] < Form.STORED)
+    label = words(grid.text(row, corner))
+    if not label:
+        counts = [grid.text(at, corner) for at in below] == [str(at) for at in range(len(below))]
+        return counts or (not numeric[corner] and bool(grid.forms[below, corner].all()))
+    is_heading = ROW_LABEL.fullmatch(label) or IDENTIFIER.fullmatch(label)
+    return bool(is_heading) and all(words(grid.text(at, corner)) != label for at in below)
 
 
 def _numbers_below(grid: Grid, row: int, columns: list[int]) -> list[str]:
     rows = range(row + 1, min(row + _SAMPLE_ROWS, len(grid)))
-    return [
-        grid.text(at, column) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED
-    ]
+    return [grid.text(at, column) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED]

@@ -9,10 +9,11 @@ import numpy as np
 
 from xlcluster.reading.forms import Form
 from xlcluster.reading.frame import Frame
-from xlcluster.reading.vocabulary import COUNTER, DATE, IDENTIFIER, ROW_LABEL
+from xlcluster.reading.vocabulary import COUNTER, DATE, IDENTIFIER, ROW_LABEL, ROW_NUMBER
 from xlcluster.reading.wording import words
 
 _SURE_COUNT = 15  # rows counted 1, 2, 3… before a column is a counter whatever its heading
+_WHOLE_WITH_MARKS = re.compile(r"\d+\.0|\d{1,3}(?:[.,]\d{3}){2,}")  # pandas may write 7 as 7.0
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?|\d{5}|1\d{9}")  # or serial, or Unix
 
 
@@ -34,18 +35,17 @@ def column_kinds(frame: Frame) -> list[Kind]:
         return kinds
     variables = kinds.count(Kind.NUMBER)
     return [
-        _kind_of_numbers(frame, column, variables) if kind is Kind.NUMBER else kind
-        for column, kind in enumerate(kinds)
+        _kind_of_numbers(frame, column, variables) if kind is Kind.NUMBER else kind for column, kind in enumerate(kinds)
     ]
 
 
-def counts_rows(frame: Frame, column: int) -> bool:
+def counts_rows(frame: Frame, column: int, from_anywhere: bool = False) -> bool:
     """The column is 1, 2, 3… or 0, 1, 2…"""
-    start = frame.body.text(0, column).lstrip("0")
-    if start not in ("", "1") or not _is_whole(frame, column):
+    first = frame.body.text(0, column)
+    if not first.isdecimal() or not _is_whole(frame, column) or (int(first) > 1 and not from_anywhere):
         return False
-    texts = [text.lstrip("0") or "0" for text in frame.body.column_texts(column)]
-    return texts == [str(number) for number in range(len(start), len(start) + len(texts))]
+    texts = (frame.body.text(row, column) for row in range(len(frame.body)))
+    return all(text.isdecimal() and int(text) == number for number, text in enumerate(texts, int(first)))
 
 
 def _kind_by_forms(frame: Frame, column: int) -> Kind:
@@ -61,13 +61,11 @@ def _kind_by_forms(frame: Frame, column: int) -> Kind:
 
 def _kind_of_numbers(frame: Frame, column: int, variables: int) -> Kind:
     heading = words(frame.given_heading(column))
-    if IDENTIFIER.fullmatch(heading) and _is_whole(frame, column, or_words=True):
-        return Kind.IDENTIFIER
     if not _is_whole(frame, column):
         return Kind.NUMBER
-    if DATE.fullmatch(heading) and all(
-        map(_COMPACT_DATE.fullmatch, filter(None, frame.body.column_texts(column)))
-    ):
+    if IDENTIFIER.fullmatch(heading):
+        return Kind.IDENTIFIER
+    if DATE.fullmatch(heading) and all(map(_COMPACT_DATE.fullmatch, filter(None, frame.body.column_texts(column)))):
         return Kind.DATE
     if variables > 1 and (_is_counter(frame, column, heading, variables) or _is_zero_padded(frame, column)):
         return Kind.IDENTIFIER
@@ -75,33 +73,25 @@ def _kind_of_numbers(frame: Frame, column: int, variables: int) -> Kind:
 
 
 def _is_counter(frame: Frame, column: int, heading: str, variables: int) -> bool:
-    if frame.has_header and (COUNTER.fullmatch(heading) or ROW_LABEL.fullmatch(heading)):
-        # Filtering leaves holes in a count, so in the first column it is enough that none repeats.
-        names_rows = (
-            column == 0 and heading not in ("n", "no", "index", "indice") and _is_unique(frame, column)
-        )
-        return counts_rows(frame, column) or (names_rows and (" " not in heading or _ascends(frame, column)))
-    return column == 0 and variables > 2 and len(frame.body) >= _SURE_COUNT and counts_rows(frame, column)
+    is_long = len(frame.body) >= _SURE_COUNT
+    if frame.has_header and column == 0 and (ROW_NUMBER.fullmatch(heading) or ROW_LABEL.fullmatch(heading)):
+        # Sorting and filtering spoil a count, but with no heading at all nothing less is evidence enough.
+        return counts_rows(frame, column) or (_is_unique(frame, column) and (bool(heading) or is_long))
+    if frame.has_header and COUNTER.fullmatch(heading):
+        return counts_rows(frame, column, from_anywhere=is_long)
+    is_axis = len(heading) == 1  # x or t
+    return column == 0 and is_long and variables > 2 and not is_axis and counts_rows(frame, column)
 
 
-def _is_whole(frame: Frame, column: int, or_words: bool = False) -> bool:
+def _is_whole(frame: Frame, column: int) -> bool:
     forms, stored = frame.body.forms[:, column], frame.body.stored[:, column]
-    if (forms > Form.WHOLE).any():  # pandas writes 7.0 when the column has a missing value
-        texts = frame.body.cells[forms > Form.WHOLE, column]
-        return or_words and all(re.fullmatch(r"\d+\.0|\d{1,3}(?:[.,]\d{3})+", text) for text in texts)
-    if not or_words and ((forms > Form.MISSING) & (forms < Form.STORED)).any():
-        return False
     numbers = stored[forms == Form.STORED]
-    return bool((numbers == np.round(numbers)).all())
+    marked = frame.body.cells[:, column][forms > Form.WHOLE]
+    return all(map(_WHOLE_WITH_MARKS.fullmatch, marked)) and bool((numbers == np.round(numbers)).all())
 
 
 def _is_unique(frame: Frame, column: int) -> bool:
     return len(set(frame.body.column_texts(column))) == len(frame.body)
-
-
-def _ascends(frame: Frame, column: int) -> bool:
-    texts = frame.body.column_texts(column)
-    return texts == sorted(texts, key=lambda text: (len(text), text))
 
 
 def _is_zero_padded(frame: Frame, column: int) -> bool:

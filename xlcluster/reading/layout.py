@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from xlcluster.language import InputError, Message
@@ -13,6 +15,8 @@ from xlcluster.reading.header import find_header, is_subheading
 from xlcluster.reading.regions import find_tables
 from xlcluster.reading.rows import Outline, is_remark, last_row_of_data, outline_of
 from xlcluster.reading.wording import some
+
+_COMMENT_MARK = re.compile(r"^# (?!of |de )")
 
 
 def find_frame(whole: Grid, split: bool) -> Frame:
@@ -49,7 +53,7 @@ def _data_rows(grid: Grid, outline: Outline, header: int | None) -> Positions:
     doubtful = is_data.copy()
     doubtful[outline.records] = False
     headings = None if header is None else grid.row_texts(header)
-    for row in np.flatnonzero(doubtful):
+    for row in np.flatnonzero(doubtful).tolist():
         is_comment = not is_number(grid.forms[row]).any() and is_remark(grid, row)
         is_data[row] = not is_comment and grid.row_texts(row) != headings
     return np.flatnonzero(is_data)
@@ -68,7 +72,7 @@ def _headed(grid: Grid, header: int | None, body: Grid, outline: Outline) -> Fra
             notes.append(Message("reading.header_short"))
         elif headings[0] == "#" and headings[-1] and not outline.used[-1]:  # NumPy's "# x y"
             headings = [*headings[1:], ""]
-        headings[0] = headings[0].removeprefix("# ") if not headings[0].startswith("# of") else headings[0]
+        headings[0] = _COMMENT_MARK.sub("", headings[0])
         if is_number(grid.forms[header]).any():
             notes.append(Message("reading.numbers_as_headings", row=int(grid.rows[header])))
     check_field_counts(body, outline.numeric, end)

@@ -47,7 +47,7 @@ def _of_array(data: Any, area: Area) -> Frame:
     array = np.asarray(data)
     if array.ndim not in (1, 2):
         raise InputError("reading.dimensions", count=array.ndim)
-    check_size(len(array), 1)
+    check_size(len(array))
     if array.dtype.kind not in "biuf":
         return frame_of_object(array.tolist(), area)
     values = array.astype(np.float64)
@@ -109,8 +109,8 @@ def _column_grid(cells: Any) -> Grid:
         raise InputError("reading.unequal_columns")
     dtype = getattr(cells, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and cells.ndim == 1:
-        check_size(len(cells), 1)
+        check_size(len(cells))
         return grid_of_numbers(np.asarray(cells, np.float64)[:, None])
     rows = [[cell] for cell in islice(cells, MAX_LINES + 1)]
-    check_size(len(rows), 1)
+    check_size(len(rows))
     return grid_of_objects(rows, range(1, len(rows) + 1))

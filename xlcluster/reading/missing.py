@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.language import InputError, Message
-from xlcluster.reading.forms import Mask
+from xlcluster.reading.forms import Mask, any_by_row
 from xlcluster.reading.frame import Frame
 from xlcluster.reading.wording import quoted, some
 
@@ -14,13 +14,11 @@ def rows_to_keep(frame: Frame, variables: list[int], gaps: Mask, policy: str) ->
     """`gaps` is rows by variables. A row with no number at all is never filled in."""
     if policy == "error" and gaps.any():
         row, position = np.argwhere(gaps)[0]
-        raise InputError(
-            "reading.missing_value", place=frame.place(row, variables[position]), count=int(gaps.sum())
-        )
+        raise InputError("reading.missing_value", place=frame.place(row, variables[position]), count=int(gaps.sum()))
     if (empty := gaps.all(axis=0)).any():
         raise InputError("reading.empty_column", name=quoted(frame.headings[variables[empty.argmax()]]))
-    has_numbers = ~gaps.all(axis=1)
-    keep = has_numbers if policy == "mean" else ~gaps.any(axis=1)
+    has_numbers = any_by_row(~gaps)
+    keep = has_numbers if policy == "mean" else ~any_by_row(gaps)
     if 2 * keep.sum() < has_numbers.sum():
         counts = gaps[has_numbers].sum(axis=0)
         worst = [position for position in np.argsort(-counts, kind="stable") if counts[position]]

@@ -31,9 +31,7 @@ def read_numbers(frame: Frame, columns: Sequence[int], decimal: str | None) -> N
             values[written, position] = _parse(text, _decimal_mark(frame, column, decimal))
             _check_signs(frame, column, text, values[:, position])
         if (huge := np.abs(values[:, position]) > MAX_MAGNITUDE).any():
-            raise InputError(
-                "reading.too_large", limit=MAX_MAGNITUDE, **frame.cell(int(huge.argmax()), column)
-            )
+            raise InputError("reading.too_large", limit=MAX_MAGNITUDE, **frame.cell(int(huge.argmax()), column))
     return values
 
 
@@ -96,7 +94,7 @@ def _proofs(frame: Frame, column: int) -> dict[str, int]:
 def _marks_of_file(frame: Frame) -> set[str]:
     forms = frame.body.forms
     numeric = 2 * is_number(forms).sum(axis=0) > is_present(forms).sum(axis=0)
-    return {mark for column in np.flatnonzero(numeric) for mark in _proofs(frame, column)}
+    return {mark for column in np.flatnonzero(numeric).tolist() for mark in _proofs(frame, column)}
 
 
 def _check_signs(frame: Frame, column: int, text: str, values: NDArray[np.float64]) -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from xlcluster.reading.forms import Form, is_meant_as_number, is_word
+from xlcluster.reading.forms import Form, any_by_row, is_meant_as_number, is_word
 from xlcluster.reading.grid import Grid
 from xlcluster.reading.header import are_years
 from xlcluster.reading.rows import is_remark
@@ -21,27 +21,34 @@ def holds_table(grid: Grid) -> bool:
 
 def find_tables(grid: Grid) -> list[Grid]:
     parts = [table for side in _side_by_side(grid) for table in _stacked(side)]
-    return [part for part in parts if holds_table(part)]
+    tables = [part for part in parts if holds_table(part)]
+    return [part for part in parts if holds_table(part) or any(_is_stub_of(part, table) for table in tables)]
+
+
+def _is_stub_of(part: Grid, table: Grid) -> bool:
+    """One headed row across a table's own columns may be its data, and is not skipped as a note."""
+    numbers = is_meant_as_number(part.forms)
+    row = int(any_by_row(numbers).argmax())
+    is_headed = row > 0 and is_word(part.forms[row - 1, numbers[row]]).all() and not is_remark(part, row)
+    return bool(is_headed) and np.array_equal(part.columns, table.columns)
 
 
 def _stacked(grid: Grid) -> list[Grid]:
     """A table starts where headings, set apart by a blank row or a title, stand over numbers."""
     numbers = is_meant_as_number(grid.forms)
-    has_numbers = numbers.any(axis=1)
+    has_numbers = any_by_row(numbers)
     set_apart = (np.diff(grid.rows) > 1) | ~has_numbers[:-1]
     after_numbers = np.cumsum(has_numbers)[:-2] > 0
     starts = [0]
-    for row in np.flatnonzero(set_apart[:-1] & has_numbers[2:] & after_numbers) + 1:
+    for row in (np.flatnonzero(set_apart[:-1] & has_numbers[2:] & after_numbers) + 1).tolist():
         below = numbers[row + 1]
         if has_numbers[row]:
             is_header = below.sum() > 1 and are_years(grid, row, below)
         else:
             filled = np.count_nonzero(grid.forms[row])
-            is_header = 2 * is_word(grid.forms[row, below]).sum() > below.sum() and (
-                filled > 1 or len(below) < 3
-            )
+            is_header = 2 * is_word(grid.forms[row, below]).sum() > below.sum() and (filled > 1 or len(below) < 3)
         if is_header and not is_remark(grid, row):
-            starts.append(int(row))
+            starts.append(row)
     return [grid.take_rows(slice(top, end)).trimmed() for top, end in pairwise([*starts, len(grid)])]
 
 
@@ -61,9 +68,7 @@ def _are_separate(left: Grid, right: Grid) -> bool:
     rows = [side.rows[is_meant_as_number(side.forms).any(axis=1)] for side in (left, right)]
     if abs(rows[0][0] - rows[1][0]) + abs(rows[0][-1] - rows[1][-1]) > 1:
         return True
-    headings = [
-        _words_above(side, int(numbered[0])) for side, numbered in zip((left, right), rows, strict=True)
-    ]
+    headings = [_words_above(side, int(numbered[0])) for side, numbered in zip((left, right), rows, strict=True)]
     return len(headings[0]) > 1 and headings[0] == headings[1]
 
 

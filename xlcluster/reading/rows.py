@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.forms import Form, Mask, is_meant_as_number, is_word
+from xlcluster.reading.forms import Form, Mask, any_by_row, is_meant_as_number, is_word
 from xlcluster.reading.grid import Grid, Positions
 from xlcluster.reading.vocabulary import REMARK
 from xlcluster.reading.wording import folded
@@ -34,11 +34,9 @@ def outline_of(grid: Grid) -> Outline:
         numeric = numbers.any(axis=0)
     balance = numbers[:, numeric].sum(axis=1) - words[:, numeric].sum(axis=1)
     records = np.flatnonzero(full & (balance >= min(1, balance[full].max())))
-    first = next((at for at, row in enumerate(records) if not is_remark(grid, row)), 0)
-    last = next(
-        (at for at in range(len(records), 0, -1) if not is_remark(grid, records[at - 1])), len(records)
-    )
-    return Outline(numeric, grid.forms[records[first:last]].any(axis=0), records[first:last])
+    first = next((at for at, row in enumerate(records) if not is_remark(grid, int(row))), 0)
+    last = next((at for at in range(len(records), 0, -1) if not is_remark(grid, records[at - 1])), len(records))
+    return Outline(numeric, any_by_row(grid.forms[records[first:last]].T), records[first:last])
 
 
 def is_remark(grid: Grid, row: int) -> bool:
@@ -60,17 +58,15 @@ def _continues_data(grid: Grid, row: int, outline: Outline) -> bool:
     forms = grid.forms[row, outline.numeric]
     if forms.any() and not is_word(forms).any():
         return True
-    if grid.follows_gap(row):
-        return bool(
-            2 * np.count_nonzero(grid.forms[row]) > outline.used.sum() and (forms >= Form.MISTYPED).any()
-        )
-    if np.count_nonzero(grid.forms[row]) > 1:
-        return bool((forms >= Form.MISTYPED).any()) or not _is_prose(" ".join(grid.row_texts(row)), row, grid)
-    is_lone_word = forms.any() and outline.used.sum() > 1
-    return not is_lone_word and not _is_prose(grid.label(row), row, grid)
-
-
-def _is_prose(text: str, row: int, grid: Grid) -> bool:
+    filled = np.count_nonzero(grid.forms[row])
+    if (forms >= Form.MISTYPED).any() and (2 * filled > outline.used.sum() or not grid.follows_gap(row)):
+        return True
     cut_short = grid.ends is not None and grid.ends[row] < grid.ends[row - 1]
-    longest = _LONGEST_NAME_IN_WORDS + np.count_nonzero(grid.forms[row]) - 1
-    return bool(cut_short or ": " in text or text.startswith(("*", "(", "©")) or len(text.split()) > longest)
+    is_lone_word = filled == 1 and forms.any() and outline.used.sum() > 1
+    return not (grid.follows_gap(row) or cut_short or is_lone_word or is_prose(grid, row))
+
+
+def is_prose(grid: Grid, row: int) -> bool:
+    texts = list(filter(None, grid.row_texts(row)))
+    is_long = len(texts) == 1 and len(texts[0].split()) > _LONGEST_NAME_IN_WORDS
+    return is_long or ": " in texts[0] or texts[0].startswith(("*", "(", "©"))

@@ -27,13 +27,12 @@ def load_frame(data: object, options: ReadOptions) -> Frame:
 
 def _frame_of_file(path: FilePath, area: Area, options: ReadOptions) -> Frame:
     content, name = read_bytes(path), file_name(path)
-    notes: tuple[Message, ...] = ()
     if is_workbook(content):
         grid, notes = _choose_sheet(content, name, area, options.sheet)
     elif options.sheet is not None:
         raise InputError("reading.no_sheets", file=name)
     else:
-        text = decode(content, name, options.encoding)
+        text, notes = decode(content, name, options.encoding)
         grid = read_delimited(text, area, options.decimal_mark).trimmed()
     if not len(grid):
         raise InputError("reading.empty_range" if options.range else "reading.empty", file=name)
@@ -41,9 +40,7 @@ def _frame_of_file(path: FilePath, area: Area, options: ReadOptions) -> Frame:
     return replace(frame, source=name, notes=notes + frame.notes)
 
 
-def _choose_sheet(
-    content: bytes, name: str, area: Area, wanted: str | None
-) -> tuple[Grid, tuple[Message, ...]]:
+def _choose_sheet(content: bytes, name: str, area: Area, wanted: str | None) -> tuple[Grid, tuple[Message, ...]]:
     from xlcluster.reading.workbook import Workbook
 
     book = Workbook(content, name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from xlcluster.language import InputError
-from xlcluster.limits import MAX_SOURCE_CELLS
+from xlcluster.limits import MAX_SOURCE_CELLS, MAX_UNPACKED_BYTES
 from xlcluster.reading.addresses import address
 from xlcluster.reading.wording import quoted
 
@@ -15,6 +15,7 @@ class Survey:
     sheet: str
     rows: int = 0  # the last that holds anything
     columns: int = 0
+    repeated_text: int = 0  # characters that the file stores once, and the library copies into each cell
     # Cells that the library would report as empty or as zero, by row and column.
     corrections: dict[tuple[int, int], object] = field(default_factory=dict)
 
@@ -27,3 +28,8 @@ class Survey:
                 cell=address(self.rows, self.columns),
                 limit=MAX_SOURCE_CELLS,
             )
+
+    def copy_text(self, characters: int) -> None:
+        self.repeated_text += characters
+        if self.repeated_text > MAX_UNPACKED_BYTES // 2:
+            raise InputError("reading.too_much_text", sheet=quoted(self.sheet), limit=MAX_UNPACKED_BYTES >> 21)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from xlcluster.reading.grid import UNSAVED, check_size
+from xlcluster.reading.grid import UNSAVED, check_cell_count
 from xlcluster.reading.survey import Survey
 
 CONTENT_PART = "content.xml"
@@ -18,7 +18,7 @@ def survey_ods(archive: ZipFile) -> dict[str, Survey]:
     with archive.open(CONTENT_PART) as stream:
         while block := stream.read(2**20):
             walker.parser.Parse(block)
-            check_size(1, sum(survey.rows * survey.columns for survey in walker.surveys.values()))
+            check_cell_count(sum(survey.rows * survey.columns for survey in walker.surveys.values()))
     return walker.surveys
 
 
@@ -28,11 +28,10 @@ class _Walker:
         self.parser.StartElementHandler = self.start
         self.surveys: dict[str, Survey] = {}
         self.survey = Survey("")
-        self.row = self.last_row = self.column = 0
+        self.row = self.last_row = self.column = self.copies = 0
         self.cell = (0, 0)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self.parser.CharacterDataHandler = None
         if tag in _CELLS:
             self.start_cell(attributes)
         elif tag == "text:p":
@@ -49,7 +48,10 @@ class _Walker:
 
     def start_cell(self, attributes: dict[str, str]) -> None:
         self.cell = self.row, self.column + 1
-        self.column += int(attributes.get("table:number-columns-repeated", 1))
+        repeats = int(attributes.get("table:number-columns-repeated", 1))
+        self.column += repeats
+        self.copies = repeats * (self.last_row - self.row + 1)
+        self.parser.CharacterDataHandler = self.count_text if self.copies > 1 else None
         has_value = "office:value-type" in attributes or "office:value" in attributes
         if has_value or "table:formula" in attributes:
             if self.last_row > self.survey.rows or self.column > self.survey.columns:
@@ -61,3 +63,6 @@ class _Walker:
 
     def keep_error(self, text: str) -> None:
         self.survey.corrections.setdefault(self.cell, text)
+
+    def count_text(self, text: str) -> None:
+        self.survey.copy_text(len(text.strip()) * self.copies)

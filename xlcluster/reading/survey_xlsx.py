@@ -1,4 +1,4 @@
-"""An .xlsx sheet's extent and its formulas with no saved value. Patterns are far quicker here than a parser."""
+"""An .xlsx sheet's extent and its formulas with no saved value. Patterns outrun an XML parser here."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ from xlcluster.reading.grid import UNSAVED
 from xlcluster.reading.survey import Survey
 
 WORKBOOK_PART = "xl/workbook.xml"
+_SHARED_PART = "xl/sharedStrings.xml"
+_SHORT_TEXT = 100
 _LARGEST_INDEX = 2**24
 _PREFIX = re.compile(rb"(</?)\w+:")
-_PREFIXED_ROW = re.compile(rb":row[ >]")
+_PREFIXED = re.compile(rb":(?:row|si)[ >]")
+_SHARED = re.compile(rb't="s"[^>]*><v>(\d+)')
 _FILLED = re.compile(rb"<c\s[^>]*?\br=[\"']([A-Za-z]+)(\d+)[^>]*(?<!/)>")
 _UNADDRESSED = re.compile(rb"<c(?:>|\s(?![^>]*?\br=))")
 _ROW_OR_CELL = re.compile(rb"<(row|c)\b(?:[^>]*?\br=[\"']([A-Za-z]*)(\d+))?[^>]*?(/?)>")
@@ -31,7 +34,10 @@ def survey_xlsx(archive: ZipFile, sheet: str) -> Survey:
     zeros: dict[tuple[int, int], object] = {}
     only_zeros = bool(_RECALCULATE.search(workbook))
     row = column = 0
-    for xml in _chunks(archive, _sheet_part(archive, workbook, sheet)):
+    long_texts = _long_shared_texts(archive)
+    for xml in _chunks(archive, _sheet_part(archive, workbook, sheet), b"</c>"):
+        if long_texts:
+            survey.copy_text(sum(long_texts.get(index, 0) for index in _SHARED.findall(xml)))
         if _UNADDRESSED.search(xml):
             row, column = _walk(xml, row, column, survey)
         elif filled := _FILLED.findall(xml):
@@ -64,16 +70,24 @@ def _walk(xml: bytes, row: int, column: int, survey: Survey) -> tuple[int, int]:
     return row, column
 
 
-def _chunks(archive: ZipFile, part: str) -> Iterator[bytes]:
-    """The sheet's XML without namespace prefixes, cut between cells."""
+def _long_shared_texts(archive: ZipFile) -> dict[bytes, int]:
+    """Their sizes, by index."""
+    if _SHARED_PART not in archive.namelist():
+        return {}
+    texts = (text for xml in _chunks(archive, _SHARED_PART, b"</si>") for text in xml.split(b"</si>")[:-1])
+    return {b"%d" % index: size for index, size in enumerate(map(len, texts)) if size > _SHORT_TEXT}
+
+
+def _chunks(archive: ZipFile, part: str, closing_tag: bytes) -> Iterator[bytes]:
+    """The part's XML without namespace prefixes, in pieces that end with that tag."""
     rest = b""
     with archive.open(part) as stream:
         while block := stream.read(2**20):
             xml = rest + block
-            if _PREFIXED_ROW.search(xml):
+            if _PREFIXED.search(xml):
                 xml = _PREFIX.sub(rb"\1", xml)
-            cut = xml.rfind(b"</c>")
-            cut = cut + len(b"</c>") if cut >= 0 else max(len(xml) - 2**17, 0)
+            cut = xml.rfind(closing_tag)
+            cut = cut + len(closing_tag) if cut >= 0 else max(len(xml) - 2**17, 0)
             yield xml[:cut]
             rest = xml[cut:]
 

@@ -64,7 +64,7 @@ def read_table(data: object, options: ReadOptions = NO_OPTIONS, language: Langua
         start=text_column(roles.start),
         dropped=tuple(
             _dropped(frame.body, row, roles.names, tuple(compress(headings, gaps[row])))
-            for row in np.flatnonzero(~keep)
+            for row in np.flatnonzero(~keep).tolist()
         ),
         notes=(*frame.notes, *roles.notes, *percent_notes(frame, variables), *missing_notes),
     )
@@ -90,9 +90,7 @@ def _without_total_rows(frame: Frame, values: Values) -> tuple[Frame, Values]:
     return replace(frame, body=frame.body.take_rows(rest)), values[rest]
 
 
-def _without_total_columns(
-    frame: Frame, variables: list[int], values: Values
-) -> tuple[Frame, list[int], Values]:
+def _without_total_columns(frame: Frame, variables: list[int], values: Values) -> tuple[Frame, list[int], Values]:
     headings = [frame.headings[column] for column in variables]
     totals = total_columns(headings, values)
     if not totals:

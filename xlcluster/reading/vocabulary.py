@@ -9,20 +9,20 @@ MISSING = frozenset(
 
 _SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
 TOTAL = re.compile(rf"\W*(?:{_SUM})\b")
-SUMMARY = re.compile(rf"\W*(?:{_SUM}|mean|average|media|median|mediana|desvio.padrao|std\.? dev\.?)\W*")
+SUMMARY = re.compile(rf"\W*(?:{_SUM}|mean|average|media|median|mediana|desvio.padrao|std|std\.? dev\.?)\W*")
 REMARK = re.compile(r"(?:#|//) |(?:sources?|fontes?|notes?|notas?|obs\.?) ?:|.*[:=]$")
 UNIT = re.compile(r"[(\[].*[)\]]|%|[kcm]?[gml][23]?|t|s|h|min|ha|°[cf]|\w{0,2}[$€£]|usd|eur|brl|years|anos")
 
 # Whole numbers under these headings are labels, whatever their order.
 IDENTIFIER = re.compile(
-    r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips)|(?:id|cod|codigo|identifier|identificador)(?: .*)?"
-    r"|(?:\w+ )?code|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)id"
+    r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips)|(?:\w+ )?code"
+    r"|(?:id|cod|codigo|identifier|identificador)(?: .*)?"
+    r"|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)id"
 )
 # Under these, only numbers that count the rows are labels.
-COUNTER = re.compile(
-    r"|#|unnamed 0|n|(?:.* )?(?:no|nr|num|number|numero)|index|indice|idx|row|linha|obs|observation|observacao"
-    r"|seq|ordem"
-)
+COUNTER = re.compile(r"#|n|(?:.* )?(?:no|nr|num|number|numero)|index|indice|idx|obs|observation|observacao|seq|ordem")
+# Under these, numbers in the first column are labels if none repeats.
+ROW_NUMBER = re.compile(r"|unnamed 0|row|linha")
 ROW_LABEL = re.compile(
     r"(?:.* )?(?:name|nome)s?|nome .*|(?:student|alun[oa]|estudante|point|ponto|item|case|caso|sample|amostra"
     r"|subject|object|objeto|individuo|customer|cliente|product|produto|country|pais|city|cidade|municipio"

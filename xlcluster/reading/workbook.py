@@ -6,6 +6,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from xlcluster.language import InputError
 from xlcluster.reading.addresses import Area
@@ -45,9 +46,7 @@ class Workbook:
         if position is None:
             position = position_of(wanted, [str(number + 1) for number in range(len(self.sheets))])
         if position is None:
-            raise InputError(
-                "reading.unknown_sheet", name=quoted(wanted), choices=some_quoted(self.sheets, 50)
-            )
+            raise InputError("reading.unknown_sheet", name=quoted(wanted), choices=some_quoted(self.sheets, 50))
         return [self.sheets[position]]
 
     def grid(self, sheet: str, area: Area) -> Grid:
@@ -59,12 +58,12 @@ class Workbook:
             if loaded.end:
                 survey.reach(loaded.end[0] + 1, loaded.end[1] + 1)
             bottom, right = min(survey.rows, area.bottom), min(survey.columns, area.right)
-            read = loaded.to_python(False, bottom, preserve_errors=True) if loaded.end else []
+            read: list[Any] = loaded.to_python(False, bottom, preserve_errors=True) if loaded.end else []
         rows: dict[int, list[object]] = {}
         for number, cells in enumerate(read[area.top - 1 :], area.top):
             if cells.count("") < len(cells):
                 rows[number] = [cell.value if type(cell) is CellError else cell for cell in cells]
-                check_size(len(rows), 1)
+                check_size(len(rows))
         del read
         for (row, column), correction in survey.corrections.items():
             if area.top <= row <= bottom:

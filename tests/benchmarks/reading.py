@@ -1,0 +1,35 @@
+"""Reading 100,000 rows by 10 columns, as a ratio to the csv module with float(). The goal is at most 3."""
+
+import csv
+from pathlib import Path
+from timeit import timeit
+
+import numpy as np
+
+from xlcluster.reading import read_table
+
+ROWS, COLUMNS, REPEATS = 100_000, 10, 3
+
+
+def measure(folder: Path) -> dict[str, float]:
+    values = np.random.default_rng(0).normal(50, 30, (ROWS, COLUMNS))
+    plain, brazilian = folder / "plain.csv", folder / "brazilian.csv"
+    np.savetxt(plain, values, "%.4f", ",", header=",".join(f"v{n}" for n in range(COLUMNS)), comments="")
+    brazilian.write_text(plain.read_text().replace(",", ";").replace(".", ","))
+    # Both are set against the plain file, the easiest case for csv and float().
+    return {"plain": _ratio(plain, plain), "semicolon with decimal commas": _ratio(brazilian, plain)}
+
+
+def _ratio(path: Path, plain: Path) -> float:
+    pairs = [
+        (timeit(lambda: read_table(path), number=1), timeit(lambda: _with_csv(plain), number=1)) for _ in range(REPEATS)
+    ]
+    ours, baseline = np.min(pairs, axis=0)
+    return float(ours / baseline)
+
+
+def _with_csv(path: Path) -> list[list[float]]:
+    with path.open(newline="") as file:
+        rows = csv.reader(file)
+        next(rows)
+        return [[float(cell) for cell in row] for row in rows]
