@@ -64,5 +64,5 @@ def _book(columns: Sequence[tuple[str, Sequence[object]]], say: Language) -> Boo
                 "paragraph" if is_words else "plain",
             )
         )
-    add_band(book, sheet, Panel([Table(blocks, freeze=1)]))
+    add_band(book, sheet, Panel([Table(blocks, freeze=1, heading_rows=1)]))
     return book

@@ -32,7 +32,7 @@ def exercise_draft(plan: Plan, inputs: Inputs) -> Draft:
         sheet = draft.sheet("feedback")
         for number, task in enumerate(draft.tasks):
             _give_feedback(draft, sheet, task, number)
-    return draft
+    return draft.finish()
 
 
 def _withhold_answers(draft: Draft) -> None:
@@ -43,7 +43,8 @@ def _withhold_answers(draft: Draft) -> None:
             block.role = "task"
     for cell, block in book.printed:
         if block.role == "task":
-            cell.values[0, 0], cell.look = "", "label"
+            cell.look = "label"
+    book.printed = [(cell, block) for cell, block in book.printed if block.role != "task"]
     # What is given would show errors until the steps before it are done.
     for block in book.blocks():
         if block.role == "formula" and block.name != "checks_ok":

@@ -79,6 +79,7 @@ class Block:
     first_rows: Sequence[int] | None = None  # a staircase: where each column begins
     choices: Sequence[str] | Selection | None = None  # a drop-down
     width: float | None = None
+    align: str = ""  # where that differs from its look's
     parts: Sequence[Block] = ()  # for a stack: the blocks that hold its cells, from the top down
     serial: int = field(default_factory=lambda: next(_serials))
     selections: list[tuple[Index, ...]] = field(default_factory=lambda: [()])

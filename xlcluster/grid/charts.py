@@ -16,6 +16,7 @@ class Series:
     y: Block | Selection
     look: Literal["points", "centroids", "path", "line", "branches", "cut", "label"]
     cluster: int | None = None  # its colour and marker, counted from 0
+    in_legend: bool = True
 
 
 @dataclass

@@ -38,6 +38,7 @@ class Table:
     """Blocks side by side under their titles. Shorter blocks line up with the last row."""
 
     blocks: Sequence[Block | None]
+    heading_rows: int = field(default=2, kw_only=True)  # 1 only where no block has two axes
     freeze: int | None = None  # keep the headings, and this many columns, in view
     headings: Mapping[Block, Block] = field(default_factory=dict)  # typed headings, in place of copies
     above: Sequence[Mapping[Block, Block]] = field(default_factory=list)  # cells over some columns

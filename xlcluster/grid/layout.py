@@ -17,25 +17,34 @@ from xlcluster.grid.looks import COLUMN_WIDTH, LINE_HEIGHT, needed_width
 from xlcluster.grid.printing import LONGEST_PRINTED
 
 GUTTER_WIDTH = 3
-_TYPICAL_ADDRESS = "x" * 14
+_WIDEST_FOR_HEADING = 20
+_LETTERS_PER_DIGIT = 1.08  # widths are in digits, and prose is narrower
+_TYPICAL_ADDRESS = "x" * 13
 
 
 def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
     top, left = sheet.next_row, 0
     for panel in panels:
         placer = _Placer(book, sheet, top, left, panel.columns)
-        for item in panel.items:
+        for item in filter(None, panel.items):
             placer.place(item)
         sheet.next_row = max(sheet.next_row, placer.row)
         left = placer.right
-        if panel is not panels[-1] and any(isinstance(item, Table) for item in panels[-1].items):
+        if panel is not panels[-1] and not isinstance(panel.items[0], Chart):
             sheet.widths.setdefault(left, GUTTER_WIDTH)
             left += 1
     sheet.next_column = max(sheet.next_column, left)
 
 
+def sign(book: Book, sheet: Sheet) -> None:
+    """A word in the top right corner. LibreOffice prints no further than the last column that holds something."""
+    sheet.next_column = max(sheet.next_column, sheet.merges[0].right + 2)
+    book.put(sheet, constant(None, (), "xlcluster", "signature"), 0, sheet.next_column - 1)
+
+
 def lines_needed(words: str, width: float) -> int:
-    return 1 if len(words) <= width else len(textwrap.wrap(words, int(width)))
+    letters = int(width * _LETTERS_PER_DIGIT)
+    return 1 if len(words) <= letters else len(textwrap.wrap(words, letters))
 
 
 class _Placer:
@@ -44,8 +53,12 @@ class _Placer:
         self.row = row
         self.left, self.columns = left, columns
         self.right = left
+        self.follows_text = False
 
     def place(self, item: Item) -> None:
+        if self.follows_text and isinstance(item, Text) and item.look == "heading":
+            self.row += 1
+        self.follows_text = isinstance(item, Text | Printed)
         match item:
             case Text():
                 self._text(item)
@@ -98,6 +111,7 @@ class _Placer:
             label = self._title(block, "label")
             self._put(label, self.row, self.left, columns=facts.label_columns)
             self._grow(self.row, LINE_HEIGHT * lines_needed(label.value, facts.label_columns * COLUMN_WIDTH))
+            block.align = "right"
             self._column(block, self.row, self.left + facts.label_columns)
             self.row += 1
         self.row += 1
@@ -116,7 +130,7 @@ class _Placer:
 
     def _table(self, table: Table) -> None:
         blocks = [block for block in table.blocks if block]
-        depth = 2 if any(block.columns for block in blocks) else 1
+        depth = table.heading_rows
         heading_row = self.row + len(table.above)
         body = heading_row + depth
         height = max(len(block.values) for block in blocks)
@@ -151,9 +165,12 @@ class _Placer:
             self._fit_heading(words, row + 1, column + offset)
 
     def _fit_heading(self, words: str, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
-        if columns == 1:
-            longest_word = max(map(len, words.split()), default=0)
-            self._widen(column, min(max(longest_word * 1.1, len(words) / 3) + 2, 40))
-        width = sum(self.sheet.widths.get(column + offset, COLUMN_WIDTH) for offset in range(columns))
-        lines = min(lines_needed(words, max(width - 2, 1)), 8)
-        self._grow(row, LINE_HEIGHT * (lines - rows + 1))
+        """Wider columns come first, since a taller row would also stretch the panel beside this one."""
+        longest_word = max(map(len, words.split()), default=0)
+        each = max(COLUMN_WIDTH, math.ceil(min(longest_word + 3, 40) / columns))
+        while rows * columns > 1 and each < _WIDEST_FOR_HEADING and lines_needed(words, each * columns - 3) > rows:
+            each += 1
+        for offset in range(columns):
+            self._widen(column + offset, each)
+        width = sum(self.sheet.widths[column + offset] for offset in range(columns))
+        self._grow(row, LINE_HEIGHT * (min(lines_needed(words, width - 3), 8) - rows + 1))

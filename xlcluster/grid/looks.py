@@ -40,7 +40,7 @@ def needed_width(block: Block) -> float:
     if block.look in _FIXED_FORMATS:
         return 0
     largest = _magnitudes(block)[1]
-    return len(f"{largest:,.0f}") + 6 if largest < 1e12 else 0
+    return len(f"{largest:,.0f}") + 7 if largest < 1e12 else 0
 
 
 def _magnitudes(block: Block) -> tuple[float, float]:

@@ -59,10 +59,8 @@ def _one_pass(points: Floats, before: Integers, start: Floats, tolerance: Tolera
         distances[rows] = found = np.sqrt(np.square(points[rows, None] - centroids).sum(axis=2))
         limit[rows] = found.min(axis=1) * (1 + tolerance.relative) + margin[rows]
         own = before[rows] - 1
-        if is_first:
-            stays = own >= 0
-        else:
-            stays = (found[np.arange(len(own)), own] <= limit[rows]) | (members[own] == 1)
+        is_nearest = found[np.arange(len(own)), own] <= limit[rows]
+        stays = own >= 0 if is_first else is_nearest | (members[own] == 1)
         still = len(own) if stays.all() else int(stays.argmin())
         counts[row + 1 : row + 1 + still], path[row + 1 : row + 1 + still] = members, centroids
         row += still

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.grid.book import Book
-from xlcluster.grid.printing import print_formulas
 from xlcluster.language import Language
 from xlcluster.limits import MAX_CLUSTERS
 from xlcluster.sheets.about import about_sheet
@@ -29,11 +28,10 @@ def method_draft(plan: Plan, inputs: Inputs) -> Draft:
     # NaN stands for a blank cell throughout, and arithmetic on it is expected.
     with np.errstate(invalid="ignore", over="ignore"):
         _METHODS.get(plan.method, kmeans_sheets)(draft, data_sheet(draft, checks), checks)
-    print_formulas(draft.book)
     return draft
 
 
 def build(plan: Plan, inputs: Inputs, provenance: Provenance | None = None) -> Draft:
     draft = method_draft(plan, inputs)
     about_sheet(draft, provenance or Provenance())
-    return draft
+    return draft.finish()

@@ -8,11 +8,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from xlcluster.grid.blocks import NOT_AVAILABLE, Block, Flag, calc, echo
+from xlcluster.grid.blocks import NOT_AVAILABLE, Axis, Block, Flag, as_text, calc, echo
 from xlcluster.grid.book import Highlight, Sheet
 from xlcluster.grid.charts import Chart, Series
 from xlcluster.grid.items import Item, Table, Text
 from xlcluster.sheets.draft import Draft
+
+
+def legend_names(names: Block, cluster: Axis) -> Block:
+    """A series with an empty name would get one made up for it, so an unused cluster is named with a space."""
+    words = [name or " " for name in as_text(names.array[: cluster.size])]
+    return calc(names.title, (cluster,), f'IF({names[cluster]}=""," ",{names[cluster]}&"")', words)
 
 
 class Helpers:
@@ -41,4 +47,6 @@ class Helpers:
         self.add(say(f"charts.{key}"), Table([across, heights]))
         series = [Series(say.say(y.title), across, heights, "line")]
         span = (x.array[0], max(x.array[-1], x.array[0] + 1))
-        return Chart(say(f"charts.{key}"), say.say(x.title), say.say(y.title), series, columns=columns, x_range=span)
+        return Chart(
+            say(f"charts.{key}"), say.say(x.title), say.say(y.title), series, columns=columns, rows=14, x_range=span
+        )

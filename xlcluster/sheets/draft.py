@@ -14,7 +14,7 @@ from xlcluster.grid import layout
 from xlcluster.grid.blocks import Axes, Block, constant, quote
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.items import Item, Panel, Printed, Text
-from xlcluster.grid.printing import function_names
+from xlcluster.grid.printing import function_names, print_formulas
 from xlcluster.language import Language, Message
 from xlcluster.reference.geometry import Floats
 from xlcluster.sheets.plan import Inputs, Plan
@@ -76,8 +76,15 @@ class Draft:
         method = Message(f"sheets.methods.{self.plan.method}")
         title = Text(self.say(f"sheets.{kind}.title", number=number, method=method), "title")
         under = self.say(f"sheets.{kind}.note") if subtitle is None else subtitle
-        self.add(sheet, title, Text(under) if under else None, columns=10)
+        self.add(sheet, title, columns=9)
+        self.add(sheet, Text(under) if under else None)
         return sheet
+
+    def finish(self) -> Draft:
+        print_formulas(self.book)
+        for sheet in self.book.sheets:
+            layout.sign(self.book, sheet)
+        return self
 
     def add(self, sheet: Sheet, *items: Item, columns: int = 10) -> None:
         layout.add_band(self.book, sheet, Panel(items, columns))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from xlcluster.grid.blocks import NOT_AVAILABLE, Axis, Block, Flag, across, as_text, calc, echo, numbering
 from xlcluster.grid.charts import Chart, Series
 from xlcluster.grid.items import Facts, Table
 from xlcluster.reference.geometry import Floats
-from xlcluster.sheets.chart_data import Helpers
+from xlcluster.sheets.chart_data import Helpers, legend_names
 from xlcluster.sheets.history import History
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import Clusters, is_whole_number, picked
@@ -46,7 +48,7 @@ class Scatter:
             self._rows = calc("row", (self._shown,), formula, self._row_indices + 1)
         self._filler = calc("filler", (), self._any_x(), self._filler_value(), when=[space.checks.ready], otherwise="0")
         self._x, self._y = (self._coordinate(side) for side in (0, 1))
-        self._names = echo(clusters.names, (self._cluster,))
+        self._names = legend_names(clusters.names, self._cluster)
         helpers.add(
             draft.say("charts.points"),
             Facts([*facts, self._filler]),
@@ -96,7 +98,10 @@ class Scatter:
             formulas = [self._unscaled(f"INDEX({done.centroids[cluster]},{number})", side) for done in rounds]
             paths.append(self._point(side, (steps, cluster), formulas, journey[:, :, side], [*flags, reached]))
         self._helpers.add(draft.say("charts.paths"), Facts([chosen]), Table([echo(history.numbers), reached, *paths]))
-        series += [Series(self._names[j], paths[0][:, j], paths[1][:, j], "path", j) for j in range(cluster.size)]
+        series += [
+            Series(self._names[j], paths[0][:, j], paths[1][:, j], "path", j, in_legend=False)
+            for j in range(cluster.size)
+        ]
         return self._with_centroids(
             title, series, [f"INDEX({path},{chosen})" for path in paths], journey[turn - 1], flags
         )
@@ -130,13 +135,10 @@ class Scatter:
         self._helpers.add(say("charts.centroids"), Table([x, y]))
         if self.is_sample:
             title = say("charts.sample", title=title, count=self._shown.size)
-        return Chart(
-            title,
-            names[0],
-            names[1],
-            [*series, Series(say("charts.centroids"), x, y, "centroids")],
-            legend=True,
-        )
+        # Excel draws the last series on top and LibreOffice the first, so the centroids are both.
+        marks = Series(say("charts.centroids"), x, y, "centroids")
+        series = [replace(marks, in_legend=False), *series, marks]
+        return Chart(title, names[0], names[1], series, rows=20, legend=True)
 
     def _point(
         self,
@@ -200,11 +202,9 @@ class Scatter:
             self.menus.append(menu)
             usual = f"MIN({side + 1},COUNT({ids}))"
             if flags:
-                usual = (
-                    f"MAX(1,_xlfn.MINIFS({ids},{flags},1))"
-                    if side == 0
-                    else f'MAX(1,_xlfn.MINIFS({ids},{flags},1),_xlfn.MINIFS({ids},{flags},1,{ids},">"&_xlfn.MINIFS({ids},{flags},1)))'
-                )
+                first = f"_xlfn.MINIFS({ids},{flags},1)"
+                second = f',_xlfn.MINIFS({ids},{flags},1,{ids},">"&{first})'
+                usual = f"MAX(1,{first}{second * side})"
             match = f'SUMPRODUCT(MAX(({listed}={menu}&"")*({listed}<>"")*{ids}))'
             wanted = as_text(menu.values).item().lower()
             found = max((number for number, name in enumerate(known, 1) if name and name == wanted), default=0)

@@ -17,7 +17,7 @@ from xlcluster.sheets.history import Round
 from xlcluster.sheets.rules import if_chain
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import Start
-from xlcluster.sheets.steps import convergence, mark_moves, opening, verdict
+from xlcluster.sheets.steps import SHORT_TABLE, convergence, mark_moves, opening, verdict
 
 
 @dataclass
@@ -145,7 +145,10 @@ def _sheet(
         *draft.step(5, "pass_converge", converged),
         Facts([sse, moved, ties, converged]),
     ]
-    draft.add_band(sheet, Panel(explanation, 5), Panel([table]))
+    if point.size <= SHORT_TABLE:
+        draft.add(sheet, table, *explanation)
+    else:
+        draft.add_band(sheet, Panel(explanation, 5), Panel([table]))
     mark_moves(sheet, distances, limit, before, same)
     mark_moves(sheet, same, same, before, same)
     space.checks.watch(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -19,6 +20,8 @@ from xlcluster.sheets.history import Round, fixed_round
 from xlcluster.sheets.rules import first_within
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import Start
+
+SHORT_TABLE = 15  # rows; its explanation fits under it, on the same screen
 
 Plot = Callable[[str, Block, Block], Chart]
 
@@ -104,18 +107,27 @@ def _sheet(
     chart = plot(draft.say("charts.iteration", number=number), after, centroids) if plot else None
     # An exercise gives the first centroids when they are only copies of the start.
     averaged = number > 1 or draft.plan.start == "partition"
-    explanation: list[Item] = [
+    averaging: list[Item] = [
+        *(draft.section("picture") if chart else []),
+        replace(chart, rows=15) if chart else None,
         *(draft.step(1, "centroids", centroids) if averaged else draft.section("first_centroids", centroids, number=1)),
         Table([*ids, centroids, sizes]),
+    ]
+    assigning: list[Item] = [
         *draft.step(2, "distances", distances),
         *(_spelled_out(draft, points, centroids, distances) if number == 1 and not draft.plan.role else []),
         *draft.step(3, "nearest", nearest),
         *draft.step(4, "assign", after),
+    ]
+    concluding: list[Item] = [
         *draft.step(5, "converge", sse, converged, printed=2),
         Facts([sse, moved, ties, converged]),
     ]
     table = Table([*headings, copy, before, distances, nearest, limit, after, same], freeze=0)
-    draft.add_band(sheet, Panel([*(draft.section("picture") if chart else []), chart, *explanation], 6), Panel([table]))
+    if point.size <= SHORT_TABLE:
+        draft.add_band(sheet, Panel(averaging, 6), Panel([table, *assigning, *concluding], 9))
+    else:
+        draft.add_band(sheet, Panel([*averaging, *assigning, *concluding], 6), Panel([table]))
     mark_moves(sheet, headings[0], copy or headings[-1], before, same)
     mark_moves(sheet, distances, limit, before, same)
     mark_moves(sheet, same, same, before, same)

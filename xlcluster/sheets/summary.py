@@ -10,13 +10,15 @@ import numpy as np
 from xlcluster.grid.blocks import Block, as_text, calc, echo
 from xlcluster.grid.book import Sheet
 from xlcluster.grid.charts import Chart
-from xlcluster.grid.items import Item, Panel, Table, Text
+from xlcluster.grid.items import Facts, Item, Panel, Table, Text
 from xlcluster.reference.scaling import DOMINANT_SHARE
 from xlcluster.sheets.checks import traffic_light
 from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.results import Results
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.variation import Totals
+
+_MOST_VARIABLES_BESIDE_CHART = 4
 
 
 @dataclass
@@ -56,7 +58,7 @@ def open_summary(draft: Draft, space: Space, totals: Totals, front: Front) -> Sh
         Text(status, "status"),
         Text(calc("notices", (), formula, value, when=[ok]), "notice", lines=2) if notices else None,
         Text(draft.say(f"examples.{draft.plan.lesson}.lesson"), "label") if draft.plan.lesson else None,
-        columns=11,
+        columns=12,
     )
     is_fine = f"LEFT({status},LEN({draft.text('ok')}))={draft.text('ok')}"
     if draft.plan.elastic:
@@ -77,14 +79,18 @@ def cluster_summary(
         echo(results.sizes, (cluster,)),
         echo(results.original_centroids, (cluster, space.data.variable)),
     )
-    draft.add(
-        sheet,
-        Table([echo(figure) for figure in figures if figure]),
+    tables: list[Item] = [
+        Table([echo(figure, align="center") for figure in figures if figure]),
         Table([*results.clusters.headings(cluster, (results.shown,)), sizes, centroids]),
-        Table(front.menus) if front.menus else None,
-    )
-    draft.add_band(sheet, *(Panel([chart]) for chart in front.charts))
-    draft.add(sheet, *front.below)
+    ]
+    menus = Facts(front.menus) if front.menus else None
+    main, second = front.charts
+    if space.data.variable.size <= _MOST_VARIABLES_BESIDE_CHART:
+        draft.add_band(sheet, Panel([*tables, second, *front.below], 5), Panel([menus, main]))
+    else:
+        draft.add(sheet, *tables, menus)
+        draft.add_band(sheet, Panel([main]), Panel([second]))
+        draft.add(sheet, *front.below)
 
 
 def _dominant_variable(draft: Draft, space: Space, totals: Totals) -> list[Notice]:

@@ -91,6 +91,7 @@ def trace_sheet(draft: Draft, space: Space, clusters: Clusters, history: History
 def _reason(draft: Draft, valid: Block, by_distance: Block, nearest: Block, name: Block) -> Block:
     tie = "trace_tie_stays" if draft.plan.method == "sequential" else "trace_tie"
     start, tied, alone = (draft.sentence(key, name=name) for key in ("trace_start", tie, "trace_nearest"))
-    formula = f"IF({valid}<>1,{draft.text('trace_invalid')},IF({by_distance}=0,{start[0]},IF({nearest}>1,{tied[0]},{alone[0]})))"
+    reason = f"IF({by_distance}=0,{start[0]},IF({nearest}>1,{tied[0]},{alone[0]}))"
+    formula = f"IF({valid}<>1,{draft.text('trace_invalid')},{reason})"
     value = (start if by_distance.value == 0 else tied if nearest.value > 1 else alone)[1]
     return calc("status", (), formula, value if valid.value else draft.say("live.trace_invalid"))

@@ -64,9 +64,9 @@ class Charts:
             drawn.x_axis.majorUnit = 1 + (high - low) // 15
         if chart.kind == "tree":
             _leave_room_for_leaves(drawn, chart)
-        paths = [LegendEntry(idx=i, delete=True) for i, series in enumerate(chart.series) if series.look == "path"]
-        shown = chart.legend and len(chart.series) - len(paths) <= _MOST_LEGEND_ENTRIES
-        drawn.legend = Legend(legendPos="r", legendEntry=paths, overlay=False) if shown else None
+        unlisted = [LegendEntry(idx=i, delete=True) for i, series in enumerate(chart.series) if not series.in_legend]
+        shown = chart.legend and len(chart.series) - len(unlisted) <= _MOST_LEGEND_ENTRIES
+        drawn.legend = Legend(legendPos="r", legendEntry=unlisted, overlay=False) if shown else None
         corners = (
             AnchorMarker(col=where.left, row=where.top),
             AnchorMarker(col=where.right + 1, row=where.bottom + 1),
@@ -104,7 +104,7 @@ def _marker(series: Series, colour: str, points: int) -> Marker:
     if series.look in ("branches", "cut", "label"):
         return Marker("none")
     if series.look == "centroids":
-        return Marker("x", 12, GraphicalProperties(ln=LineProperties(solidFill=INK, w=2 * _POINT), noFill=True))
+        return Marker("x", 14, GraphicalProperties(ln=LineProperties(solidFill=INK, w=2 * _POINT), noFill=True))
     size = 4 if series.look == "path" or points > 500 else 6 if points > 40 else 8
     symbol = _SYMBOLS[(series.cluster or 0) % len(_SYMBOLS)]
     return Marker(symbol, size, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour)))
@@ -137,7 +137,7 @@ def _name_below() -> DataLabelList:
 
 
 def _leave_room_for_leaves(drawn: Any, chart: Chart) -> None:
-    drawn.x_axis.tickLblPos = drawn.x_axis.majorTickMark = "none"
+    drawn.x_axis.numFmt = NumFmt(";;;", sourceLinked=False)  # no numbers among the names
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.scaling.min = 0
     margin = 0.75 / chart.columns

@@ -39,6 +39,7 @@ class Look:
 
 _HEADER = Look(colour="FFFFFF", fill=NAVY, bold=True, across="center", wrap=True, border="FFFFFF")
 _NOTE = Look(colour="404040", across="left", down="top", wrap=True)
+_NUMBER = Look(indent=1)
 LOOKS = {
     "title": Look(colour=NAVY, bold=True, size=18, across="left"),
     "heading": Look(colour=NAVY, bold=True, size=12, across="left", down="bottom"),
@@ -51,12 +52,13 @@ LOOKS = {
     "cluster_header": replace(_HEADER, colour=INK),
     "text": Look(across="left", indent=1),
     "paragraph": Look(across="left", wrap=True, indent=1),
-    "number": Look(),
-    "plain": Look(),
-    "percent": Look(),
-    "ratio": Look(),
-    "helper": Look(colour=GREY),
-    "scientific": Look(colour=GREY),
+    "number": _NUMBER,
+    "plain": _NUMBER,
+    "percent": _NUMBER,
+    "ratio": _NUMBER,
+    "helper": replace(_NUMBER, colour=GREY),
+    "scientific": replace(_NUMBER, colour=GREY),
+    "signature": Look(colour="999999", size=9, down="top"),
     "count": Look(across="center"),
     "word": Look(across="center"),
     "cluster": Look(across="center", bold=True),
@@ -64,7 +66,7 @@ LOOKS = {
 _HIGHLIGHTS = {
     "good": ("0B5D3B", "D5F0E3"),
     "bad": ("FFFFFF", "B3261E"),
-    "marked": (INK, "FFF2A8"),
+    "marked": (INK, "FFFF8C"),
     "faint": ("BBBBBB", ""),
 }
 
@@ -93,6 +95,8 @@ class Styles:
         look, numbers, columns = LOOKS[block.look], number_format(block), block.values.shape[1]
         if block.look == "cluster_header":
             return [self._number(replace(look, fill=tint(column)), numbers) for column in range(columns)]
+        if block.align:
+            look = replace(look, across=block.align, indent=int(block.align != "center"))
         if block.role == "input":
             look = replace(look, colour="0000C8", fill="FFFBE6", border="D9D2B0")
         elif block.role == "task":

@@ -96,7 +96,8 @@ def _merges_done(draft: Draft, space: Space, merges: Merges) -> tuple[Block, Blo
     height, clusters, by_count = numbers(threshold).item(), picked(wanted, count), bool(filled(wanted).item())
     is_valid = bool(clusters) if by_count else height >= 0
     draft.faults.append((wanted if by_count else threshold, np.array([[not is_valid]])))
-    condition = f'IF({wanted}="",AND(ISNUMBER({threshold}),{threshold}>=0),AND(ISNUMBER({wanted}),{is_whole_number(wanted, rows)}))'
+    by_height = f"AND(ISNUMBER({threshold}),{threshold}>=0)"
+    condition = f'IF({wanted}="",{by_height},AND(ISNUMBER({wanted}),{is_whole_number(wanted, rows)}))'
     space.checks.require("cut", condition, is_valid)
     within = f"SUMPRODUCT(({merges.peak}<={threshold}*(1+{space.rules.relative}))*1)"
     value = count - (clusters or count) if by_count else merges.tree.merges_within(height, space.rules.tolerance)

@@ -107,9 +107,9 @@ def _one_step(draft: Draft, sheet: Sheet, space: Space, merges: Merges, cut: Cut
     ]
     draft.add(
         sheet,
-        Table([ids, names, labels, differences, to_new, position, on]),
+        Table([ids, names, differences, to_new, labels, position, on]),
         Table([echo(ids, (down,)), echo(names, (down,), width=32), matrix]),
-        Facts(pair, 2),
+        Table(pair),
     )
     sheet.highlights.append(
         Highlight(
