@@ -6,14 +6,17 @@ import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import fromstring
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from xlcluster.grid.addresses import Area
 from xlcluster.language import InputError
+from xlcluster.planning.size import is_within_limits
 from xlcluster.reading import check_archive
 from xlcluster.sheets.plan import FORMAT_PROPERTY, FORMAT_VERSION, Plan
 
@@ -45,9 +48,12 @@ class Stored:
         if version.isdecimal() and int(version) > FORMAT_VERSION:
             raise InputError("audit.newer_format", path=self.path, version=version)
         try:
-            return Plan.from_properties(self.properties)
+            plan = Plan.from_properties(self.properties)
         except ValueError:
             raise InputError("audit.not_ours", path=self.path) from None
+        if not version or not is_within_limits(plan):
+            raise InputError("audit.not_ours", path=self.path)
+        return plan
 
     def locate(self, name: str) -> tuple[str, Area] | None:
         """The sheet and cells of a defined name, unless they were deleted."""
@@ -88,8 +94,8 @@ def read_workbook(path: Path, max_unpacked: int) -> Stored:
 
 def _parse(reader: Any, stored: Stored) -> Stored:
     reader.read_manifest()
-    reader.read_strings()
     reader.read_workbook()
+    strings = _shared_strings(reader)
     reader.read_custom()
     stored.properties = {item.name: str(item.value) for item in reader.wb.custom_doc_props}
     stored.names = {
@@ -99,7 +105,7 @@ def _parse(reader: Any, stored: Stored) -> Stored:
         formulas = stored.formulas[sheet.name] = {}
         values = stored.values[sheet.name] = {}
         with reader.archive.open(link.target) as source:
-            for _, cells in _Parser(source, reader.shared_strings, data_only=True).parse():
+            for _, cells in _Parser(source, strings, data_only=True).parse():
                 for cell in cells:
                     where = cell["row"] - 1, cell["column"] - 1
                     if "formula" in cell:
@@ -107,6 +113,13 @@ def _parse(reader: Any, stored: Stored) -> Stored:
                     if cell["value"] is not None or cell["data_type"] == "str":
                         values[where] = _value(cell["value"], cell["data_type"])
     return stored
+
+
+def _shared_strings(reader: Any) -> list[str]:
+    """openpyxl's own list undoes only some escapes, after which the rest cannot be told from plain text."""
+    part = reader.package.find(SHARED_STRINGS)
+    items = fromstring(reader.archive.read(part.PartName[1:])) if part else []
+    return ["".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.findall(path)) for item in items]
 
 
 def _value(value: Any, kind: str) -> Value:

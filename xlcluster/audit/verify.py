@@ -14,7 +14,6 @@ from xlcluster.audit.rebuilding import current_inputs, follow_sheets
 from xlcluster.audit.report import KINDS, Difference, Report
 from xlcluster.audit.spelling import canonical
 from xlcluster.audit.stored import CellError, Stored, Value, Values, read_workbook
-from xlcluster.classroom.workbook import exercise_draft
 from xlcluster.grid.addresses import address, formulas
 from xlcluster.grid.blocks import Block
 from xlcluster.language import InputError, Language, speaking
@@ -22,6 +21,7 @@ from xlcluster.limits import MAX_AUDITED_BYTES
 from xlcluster.planning.job import check_choice
 from xlcluster.sheets.build import build
 from xlcluster.sheets.draft import Draft, numbers
+from xlcluster.sheets.exercise import exercise_draft
 
 
 def verify(workbook: str | os.PathLike[str], engine: str = "formualizer", lang: str | None = None) -> Report:

@@ -14,11 +14,11 @@ from xlcluster.audit.rebuilding import current_inputs, follow_sheets
 from xlcluster.audit.stored import Stored, read_workbook
 from xlcluster.audit.verify import meaning
 from xlcluster.classroom.marking import Mark, mark
-from xlcluster.classroom.workbook import exercise_draft
 from xlcluster.grid.addresses import address
 from xlcluster.grid.blocks import as_text
 from xlcluster.language import InputError, Language, speaking
 from xlcluster.limits import MAX_HAND_IN_BYTES
+from xlcluster.sheets.exercise import exercise_draft
 from xlcluster.sheets.plan import Inputs, Plan
 from xlcluster.xlsx.package import Progress
 

@@ -18,10 +18,10 @@ from xlcluster.audit.agreement import agree
 from xlcluster.audit.engines import from_formualizer, open_in_formualizer, strip_values
 from xlcluster.audit.spelling import has_other_references, references
 from xlcluster.audit.stored import Stored, Value
-from xlcluster.classroom.workbook import scored_cells
 from xlcluster.grid.addresses import area, formulas
 from xlcluster.grid.blocks import Block
 from xlcluster.sheets.draft import Draft
+from xlcluster.sheets.exercise import scored_cells
 
 _SHADOW = "xlcluster shadow"
 _CLOSE_ENOUGH = 1e-6

@@ -17,13 +17,13 @@ import numpy as np
 from xlcluster.api import job_for
 from xlcluster.audit.stored import read_workbook
 from xlcluster.classroom.variants import Variant, Variants
-from xlcluster.classroom.workbook import exercise_draft
 from xlcluster.files import check_target, make_folder, replacing
 from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_EXERCISE_ROWS, MAX_EXERCISE_VARIABLES, MAX_HAND_IN_BYTES, MAX_STUDENTS
 from xlcluster.planning.job import Job, check_choice, check_count
 from xlcluster.reading import ReadOptions, read_names
 from xlcluster.reference.hierarchical import LINKAGES
+from xlcluster.sheets.exercise import exercise_draft
 from xlcluster.xlsx.package import Progress, write_book
 
 METHODS = ("kmeans", "sequential", "hierarchical")

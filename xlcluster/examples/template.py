@@ -24,4 +24,9 @@ def template(say: Language) -> Recipe:
         template=True,
     )
     settings = (("start", Message("about.starts.farthest")), ("iterations", str(plan.iterations)))
-    return Recipe(plan, {}, Provenance(Message("about.pasted"), settings), np.zeros(0, dtype=np.int64))
+    return Recipe(
+        plan,
+        {"input_clusters": np.array(None)},
+        Provenance(Message("about.pasted"), settings),
+        np.zeros(0, dtype=np.int64),
+    )

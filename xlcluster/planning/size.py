@@ -5,7 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from xlcluster.language import InputError
-from xlcluster.limits import MAX_FORMULAS
+from xlcluster.limits import (
+    MAX_CLASSES,
+    MAX_CLUSTERS,
+    MAX_FORMULAS,
+    MAX_HIERARCHICAL_ROWS,
+    MAX_ITERATIONS,
+    MAX_VARIABLES,
+)
 from xlcluster.sheets.plan import Plan
 
 
@@ -28,6 +35,17 @@ def load(plan: Plan) -> int:
         return formula_count(plan)
     terms = min(plan.variables, 2 * plan.clusters)
     return formula_count(plan) * max(1, (terms + 2) // 3)
+
+
+def is_within_limits(plan: Plan) -> bool:
+    """For a plan read from a file, which could claim anything."""
+    sizes = plan.rows, plan.variables, plan.clusters
+    if min(sizes) < 1 or plan.variables > MAX_VARIABLES or plan.clusters > MAX_CLUSTERS or plan.classes > MAX_CLASSES:
+        return False
+    if plan.method == "hierarchical":
+        return plan.rows <= MAX_HIERARCHICAL_ROWS
+    is_known = plan.method in ("steps", "dynamic", "sequential", "choose-k")
+    return is_known and 0 < plan.iterations <= MAX_ITERATIONS and load(plan) <= MAX_FORMULAS
 
 
 def check_size(plan: Plan) -> None:

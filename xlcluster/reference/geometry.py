@@ -14,14 +14,14 @@ Integers = NDArray[np.int64]
 @dataclass(frozen=True)
 class Tolerance:
     relative: float = 1e-9
-    # Rounding leaves a centroid about 1e-13 of a row's size away from where it should be; this is that, squared.
+    # How far rounding may leave a centroid from where it should be, as a share of a row's size.
     # It is taken row by row, so one huge outlier blurs no other row.
-    rounding: float = 1e-26
+    rounding: float = 1e-13
 
     def limit(self, nearest: Floats, points: Floats) -> Floats:
         """The largest squared distance that still ties with each row's smallest."""
         sizes: Floats = (points * points).sum(axis=-1)
-        return nearest * (1 + self.relative) + self.rounding * sizes
+        return nearest * (1 + self.relative) + self.rounding**2 * sizes
 
 
 def squared_distances(points: Floats, centroids: Floats) -> Floats:

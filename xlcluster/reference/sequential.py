@@ -50,7 +50,7 @@ def _one_pass(points: Floats, before: Integers, start: Floats, tolerance: Tolera
     distances, limit, after = np.empty((count, clusters)), np.empty(count), before.copy()
     counts, path = np.empty((count + 1, clusters), dtype=np.int64), np.empty((count + 1, *start.shape))
     counts[0], path[0] = members, centroids
-    margin = np.sqrt(tolerance.rounding * (points * points).sum(axis=1))
+    margin = tolerance.rounding * np.sqrt((points * points).sum(axis=1))
     is_first = not before.all()
     row, ahead = 0, 1
     while row < count:

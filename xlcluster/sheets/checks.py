@@ -29,10 +29,11 @@ class Checks:
         self.counts: list[Block] = []  # the figures that checks compare
         self.extra: list[Item] = []
 
-    def require(self, key: str, condition: str, passed: bool | np.bool_) -> None:
+    def require(self, key: str, condition: str, passed: bool | np.bool_) -> Block:
         # An error in what is checked must fail the check, not spread to the status.
         formula = f"IFERROR(IF({condition},1,0),0)"
         self._checks[key] = calc(Message(f"checks.{key}.title"), (), formula, int(passed))
+        return self._checks[key]
 
     def watch(self, sheet: Sheet, *blocks: Block) -> None:
         """These cells always hold numbers. One that is cleared would count as 0 and go unnoticed."""

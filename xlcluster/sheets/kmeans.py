@@ -44,7 +44,6 @@ def kmeans_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     log = history(draft, space, rounds)
     checks.extra += log.items
     check_histories(space, [log])
-    checks.close()
     results = results_sheet(draft, space, clusters, rounds[-1].labels, rounds[-1].centroids)
     trace_sheet(draft, space, clusters, log)
     front = _front(helpers, log)

@@ -71,9 +71,9 @@ def _typical_members(space: Space, results: Results) -> tuple[Block, Block, Bloc
     flags, rules, centroids = [results.occupied], space.rules, results.centroids
     smallest = np.full(cluster.size + 1, np.inf)
     np.minimum.at(smallest, results.label_array, np.nan_to_num(distances.array))
-    margin = np.sqrt(rules.tolerance.rounding * (centroids.values**2).sum(axis=1))
+    margin = rules.tolerance.rounding * np.sqrt((centroids.values**2).sum(axis=1))
     reach = smallest[1:] * (1 + rules.tolerance.relative) + margin
-    formula = f"_xlfn.MINIFS({distances},{labels},{ids})*(1+{rules.relative})+SQRT({rules.rounding}*SUMSQ({centroids}))"
+    formula = f"_xlfn.MINIFS({distances},{labels},{ids})*(1+{rules.relative})+{rules.rounding}*SQRT(SUMSQ({centroids}))"
     closest = calc("closest", (cluster,), formula, reach, "helper", flags)
     near = np.flatnonzero(distances.array <= reach[results.label_array - 1])
     rows = np.full(cluster.size + 1, len(results.label_array) - 1)

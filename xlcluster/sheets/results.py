@@ -39,7 +39,10 @@ class Results:
 
 
 def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, kept: Block | None) -> Results:
-    """`final` holds each row's cluster, and `kept` the centroids that an empty cluster falls back on."""
+    """Closes the checks. `final` holds each row's cluster, and `kept` the centroids of empty clusters."""
+    sheet, headings = draft.sheet("results"), space.data.row_headings()
+    space.checks.watch(sheet, headings[0])
+    space.checks.close()
     data, ok, cluster, ids, points = (
         space.data,
         space.checks.ok,
@@ -85,8 +88,6 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     )
     scores = silhouette(draft, space, ids, labels, array, sizes, occupied, row_flags, MOST_COMPARED)
 
-    headings = data.row_headings()
-    sheet = draft.sheet("results")
     table = Table([*headings, labels, cluster_names, distances, *(scores.columns if scores else [])], freeze=1)
     notes = scores.items if scores else [Text(draft.say("sheets.results.no_silhouettes"))]
     draft.add_band(sheet, Panel([table]), Panel([*draft.section("distance_to_centroid", distances), *notes], 6))

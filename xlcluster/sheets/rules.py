@@ -27,7 +27,7 @@ class Rules:
 
     def limit(self, nearest: object, point: object) -> str:
         """The largest squared distance that ties with the nearest."""
-        return f"{nearest}*(1+{self.relative})+{self.rounding}*SUMSQ({point})"
+        return f"{nearest}*(1+{self.relative})+{self.rounding}^2*SUMSQ({point})"
 
 
 def rules(draft: Draft, checks: Checks) -> Rules:

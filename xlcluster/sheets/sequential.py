@@ -90,7 +90,7 @@ def _sheet(
     # Each row feeds the next. In such a chain LibreOffice's threads can read a range before it is calculated,
     # and silently keep the wrong result, so MIN and the choices below name their cells one by one.
     listed = ",".join(f"{distances[..., j]}" for j in each)
-    formula = f"MIN({listed})*(1+{rules.relative})+SQRT({rules.rounding}*SUMSQ({points}))"
+    formula = f"MIN({listed})*(1+{rules.relative})+{rules.rounding}*SQRT(SUMSQ({points}))"
     limit = calc("limit", (point,), formula, done.limit, "helper")
     stays = (
         f"OR(CHOOSE({before},{listed})<={limit},CHOOSE({before},{','.join(f'{sizes[point, j]}' for j in each)})=1)"

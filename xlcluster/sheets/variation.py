@@ -43,8 +43,8 @@ def totals(space: Space) -> Totals:
     mean = calc("scaled_mean", (variable,), f"SUM({points})/{data.row_count}", array.mean(axis=0), when=flags)
     formula = f"SUMPRODUCT({data.row_used}*({points}-{mean})^2)" if data.row_used else f"DEVSQ({points})"
     total = calc("total_squares", (variable,), formula, ((array - array.mean(axis=0)) ** 2).sum(axis=0), when=flags)
-    floor = space.rules.tolerance.rounding * (array**2).sum(axis=0)
-    dust = calc("dust", (variable,), f"{space.rules.rounding}*SUMSQ({points})", floor, "scientific", flags)
+    floor = space.rules.tolerance.rounding**2 * (array**2).sum(axis=0)
+    dust = calc("dust", (variable,), f"{space.rules.rounding}^2*SUMSQ({points})", floor, "scientific", flags)
     overall = calc("total_squares", (), f"SUM({total})", np.nansum(total.values), when=[ok])
     return Totals(mean, total, dust, overall)
 

@@ -98,10 +98,11 @@ def _merges_done(draft: Draft, space: Space, merges: Merges) -> tuple[Block, Blo
     draft.faults.append((wanted if by_count else threshold, np.array([[not is_valid]])))
     by_height = f"AND(ISNUMBER({threshold}),{threshold}>=0)"
     condition = f'IF({wanted}="",{by_height},AND(ISNUMBER({wanted}),{is_whole_number(wanted, rows)}))'
-    space.checks.require("cut", condition, is_valid)
+    valid = space.checks.require("cut", condition, is_valid)
     within = f"SUMPRODUCT(({merges.peak}<={threshold}*(1+{space.rules.relative}))*1)"
-    value = count - (clusters or count) if by_count else merges.tree.merges_within(height, space.rules.tolerance)
-    return threshold, wanted, calc("merges_done", (), f'IF({wanted}="",{within},{rows}-{wanted})', value)
+    value = count - clusters if by_count else merges.tree.merges_within(height, space.rules.tolerance)
+    formula = f'IF({wanted}="",{within},{rows}-{wanted})'
+    return threshold, wanted, calc("merges_done", (), formula, value, when=[valid], otherwise="0")
 
 
 def _clusters(draft: Draft, most: int, count: str, count_value: int) -> Clusters:

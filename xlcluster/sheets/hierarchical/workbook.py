@@ -33,7 +33,6 @@ def hierarchical_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     merge_steps_sheet(draft, space, merges, cut)
     count, rows = data.point.size, data.row_count
     checks.require("one_tree", f"{merges.sizes[-1]}={rows}", merges.sizes.array[-1] == count)
-    checks.close()
     results = results_sheet(draft, space, cut.clusters, cut.labels, None)
 
     helpers, room = Helpers(draft), draft.plan.clusters

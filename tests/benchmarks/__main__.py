@@ -1,0 +1,18 @@
+"""`python -m tests.benchmarks [NAME...]` runs every benchmark, or those named."""
+
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+NAMES = ("reading", "writing", "recalculation", "auditing", "features")
+
+if len(sys.argv) == 2:
+    with tempfile.TemporaryDirectory() as folder:
+        figures = import_module(f"tests.benchmarks.{sys.argv[1]}").measure(Path(folder))
+    print(sys.argv[1], *(f"  {value:8.2f}  {label}" for label, value in figures.items()), sep="\n", flush=True)
+else:
+    # Each in a process of its own, so that none inherits another's memory.
+    for name in sys.argv[1:] or NAMES:
+        subprocess.run([sys.executable, "-m", "tests.benchmarks", name], check=True)
