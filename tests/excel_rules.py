@@ -9,9 +9,8 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from xlcluster.audit.stored import CellError, read_workbook
 
 # Functions that all three engines agree on. Only MINIFS is newer than Excel 2007.
-FUNCTIONS = set(
-    ["ABS", "AND", "AVERAGE", "AVERAGEIF", "CHOOSE", "COLUMNS", "COUNT", "COUNTA", "COUNTIF", "DEVSQ", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LEFT", "LEN", "MATCH", "MAX", "MIN", "NA", "OR", "ROWS", "SMALL", "SQRT", "STDEVP", "SUM", "SUMIF", "SUMPRODUCT", "SUMSQ", "SUMXMY2", "TRIM", "_xlfn.MINIFS"]
-)
+FUNCTIONS = """ABS AND AVERAGE AVERAGEIF CHOOSE COLUMNS COUNT COUNTA COUNTIF DEVSQ IF IFERROR INDEX INT ISNUMBER LEFT
+LEN MATCH MAX MIN NA OR ROWS SMALL SQRT STDEVP SUM SUMIF SUMPRODUCT SUMSQ SUMXMY2 TRIM _xlfn.MINIFS"""
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!")
 
@@ -41,7 +40,7 @@ def check_formula(formula):
     assert all(len(text) <= 257 for text in TEXT.findall(formula))
     bare = SHEET.sub("", TEXT.sub("", formula))
     assert not re.search(r"[;\x00-\x1f{]", bare), formula
-    assert set(re.findall(r"([\w.]+)\(", bare)) <= FUNCTIONS, formula
+    assert set(re.findall(r"([\w.]+)\(", bare)) <= set(FUNCTIONS.split()), formula
     arguments = []
     for mark in re.findall(r"[(),]", bare):
         if mark == "(":

@@ -60,7 +60,7 @@ def test_standard_input(monkeypatch, folder):
         ("kmeans t.csv", "required: -k"),
         ("kmeans t.csv -k", "-k has a missing"),
         ("kmeans t.csv -k 2 --columns height", "height"),
-        ("kmeans words.csv -k 2", "words.csv"),
+        ("kmeans words.csv -k 2", "No rows of numbers"),
         ("kmeans absent.csv -k 2", "absent.csv"),
         ("kmeans t.csv -k 2 -o nowhere/a.xlsx", "no folder"),
         ("kmeans t.csv -k 2 -o t.csv --force", "being read"),

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from xlcluster.api import choose_k, hierarchical, kmeans, sequential
 from xlcluster.language import InputError
-from xlcluster.result import Result
 from xlcluster.version import __version__
 
 if TYPE_CHECKING:
+    from xlcluster.api import choose_k, hierarchical, kmeans, sequential
     from xlcluster.audit.verify import verify
     from xlcluster.classroom.grading import grade
     from xlcluster.classroom.setting import exercise
     from xlcluster.examples.catalogue import example
+    from xlcluster.result import Result
 
 __all__ = [
     "InputError",
@@ -28,8 +28,13 @@ __all__ = [
     "verify",
 ]
 
-# Imported on first use, so that writing a workbook does not pay for them.
+# Imported on first use, so that each command pays only for what it needs.
 _LAZY = {
+    "Result": "result",
+    "choose_k": "api",
+    "hierarchical": "api",
+    "kmeans": "api",
+    "sequential": "api",
     "example": "examples.catalogue",
     "exercise": "classroom.setting",
     "grade": "classroom.grading",

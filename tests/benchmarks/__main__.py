@@ -1,12 +1,18 @@
 """`python -m tests.benchmarks [NAME...]` runs every benchmark, or those named."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
+import xlcluster
+
 NAMES = ("reading", "writing", "recalculation", "auditing", "features")
+
+# As an installed package is; otherwise every command would be timed compiling itself.
+compileall.compile_dir(Path(xlcluster.__file__).parent, quiet=1)
 
 if len(sys.argv) == 2:
     with tempfile.TemporaryDirectory() as folder:

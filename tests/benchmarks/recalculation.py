@@ -17,10 +17,10 @@ def start_up(folder):
 def measure(folder):
     idle, costs = start_up(folder), {}
     for rows in (2000, 20_000):
-        result = xlcluster.kmeans(table(folder, rows, 2, 3), 3, layout="dynamic", iterations=9)
+        result = xlcluster.kmeans(table(folder, rows, 2, 3, spread=8), 3, layout="dynamic", iterations=9)
         assert result.converged
         costs[rows] = libreoffice(result.save(folder / "ours.xlsx", force=True), repeats=3) - idle
-    points = np.loadtxt(table(folder, 2000, 2, 3), delimiter=",", skiprows=1)
+    points = np.loadtxt(table(folder, 2000, 2, 3, spread=8), delimiter=",", skiprows=1)
     textbook = libreoffice(_textbook(points, folder), repeats=1) - idle
     return {
         "the textbook formula / the dynamic layout, 2000 rows (goal >= 20)": textbook / costs[2000],

@@ -8,7 +8,7 @@ from tests.support import ENGINES, blobs, calculate, edit, needs_libreoffice, sa
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_seven_customers(engine, tmp_path):
     found = calculate(save(xlcluster.example("customers"), tmp_path), engine).agrees()
-    first, second = ({row: cells for row, cells in rows(found, sheet)} for sheet in ("Pass 1", "Pass 2"))
+    first, second = (dict(rows(found, sheet)) for sheet in ("Pass 1", "Pass 2"))
     table = {
         2: ([2.2361, 12.2066], 1, [2.5, 3]),
         3: ([6.1033, 7.2111], 1, [3.6667, 4.6667]),

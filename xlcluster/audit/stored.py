@@ -118,7 +118,7 @@ def _parse(reader: Any, stored: Stored) -> Stored:
 def _shared_strings(reader: Any) -> list[str]:
     """openpyxl's own list undoes only some escapes, after which the rest cannot be told from plain text."""
     part = reader.package.find(SHARED_STRINGS)
-    items = fromstring(reader.archive.read(part.PartName[1:])) if part else []
+    items: Any = fromstring(reader.archive.read(part.PartName[1:])) if part else []
     return ["".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.findall(path)) for item in items]
 
 

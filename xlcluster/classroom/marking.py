@@ -31,7 +31,7 @@ _MOST_CELLS_FOLLOWED = 5000
 Where = tuple[str, int, int]
 
 
-@dataclass
+@dataclass(eq=False)
 class Mark:
     step: str
     block: Block
@@ -61,31 +61,48 @@ def mark(key: Draft, hand_in: Stored) -> list[Mark]:
     workbook.add_sheet(_SHADOW)
     workbook.set_formulas_batch(_SHADOW, 1, 1, [[f"={cell.formula}"] for cell in marks])
     own, shadows = _calculate(workbook, marks)
-    data = key.book.named()["input_data"]
-    _put(workbook, key, data, _other_data(data.values))
-    other_own, other_shadows = _calculate(workbook, marks)
-
     steps = {cell.where for cell in marks}
     sources = _sources(key) | steps
-    is_still = [_same(*pair) for pair in zip(own, other_own, strict=True)]
-    should_move = [not _same(*pair) for pair in zip(shadows, other_shadows, strict=True)]
-    # A cluster number may stay put on other data, so a column of them is judged as a whole.
-    moving = {cell.block for cell, still in zip(marks, is_still, strict=True) if not still}
-    frozen = {cell.block for cell, moves in zip(marks, should_move, strict=True) if moves} - moving
-    for index, cell in enumerate(marks):
-        cell.found, slack = own[index], 1e-9 * np.nanmax(np.abs(cell.block.values))
+    for cell, value in zip(marks, own, strict=True):
+        cell.found = value
         if _is_empty(hand_in, cell.where):
             cell.verdict = "empty"
-        elif (
-            not _reaches(hand_in, cell.where, sources)
-            or cell.block in frozen
-            or (is_still[index] and should_move[index])
-        ):
+        elif not _reaches(hand_in, cell.where, sources):
             cell.verdict = "typed"
-        elif not _same(cell.expected, own[index], slack):
-            follows = isinstance(shadows[index], float | str) and _same(shadows[index], own[index], slack)
+    _find_unmoving(workbook, key, marks, shadows)
+
+    slacks = {block: 1e-9 * np.nanmax(np.abs(block.values)) for block in {cell.block for cell in marks}}
+    for cell, shadow in zip(marks, shadows, strict=True):
+        if cell.earns and not _same(cell.expected, cell.found, slacks[cell.block]):
+            follows = isinstance(shadow, float | str) and _same(shadow, cell.found, slacks[cell.block])
             cell.verdict = "carried" if follows and _has_earlier_work(hand_in, cell, steps) else "wrong"
     return marks
+
+
+def _find_unmoving(workbook: Any, key: Draft, marks: list[Mark], shadows: list[Value]) -> None:
+    """Mark as typed each cell that stays put on other data while the key's formula would move."""
+    data = key.book.named()["input_data"]
+    _put(workbook, key, data, _other_data(data.values))
+    typed = [cell for cell in marks if cell.verdict == "typed"]
+    while any(cell.earns for cell in marks):
+        # A typed cell would hold still all that follows it, so the key's formula stands in for it.
+        for (sheet, row, column), formula in ((cell.where, cell.formula) for cell in typed):
+            workbook.set_formula(sheet, row + 1, column + 1, f"={formula}")
+        moved, should_move = set(), set()
+        for cell, shadow, now, shadow_now in zip(marks, shadows, *_calculate(workbook, marks), strict=True):
+            if cell.earns and not _same(cell.found, now):
+                moved.add(cell)
+            if cell.earns and not _same(shadow, shadow_now):
+                should_move.add(cell)
+        # A cluster number may rightly stay put, so a column of them in which none moves is judged as a whole.
+        frozen = {cell.block for cell in should_move} - {cell.block for cell in moved}
+        typed = [
+            cell for cell in marks if cell.earns and cell not in moved and (cell in should_move or cell.block in frozen)
+        ]
+        if not typed:
+            return
+        for cell in typed:
+            cell.verdict = "typed"
 
 
 def _marks(key: Draft) -> Iterator[Mark]:

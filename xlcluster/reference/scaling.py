@@ -37,7 +37,7 @@ def scaling(values: Floats, scale: str) -> Scaling:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     low, high = np.nan_to_num(low), np.nan_to_num(high)
     filled = np.where(known, values, mean)
-    deviation = np.where(low == high, 0, filled.std(axis=0))
+    deviation = filled.std(axis=0) * (low < high)
     choices = {"none": (0 * mean, 0 * mean + 1), "zscore": (mean, deviation), "range": (low, high - low)}
     centre, spread = choices[scale]
     constant = low == high

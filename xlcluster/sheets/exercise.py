@@ -7,6 +7,7 @@ import numpy as np
 from xlcluster.grid.blocks import EMPTY, Axis, Block, ByColumn, calc, constant
 from xlcluster.grid.book import Sheet
 from xlcluster.grid.items import Facts, Table, Text
+from xlcluster.grid.printing import print_formulas
 from xlcluster.sheets.build import method_draft
 from xlcluster.sheets.checks import traffic_light
 from xlcluster.sheets.draft import Draft, Task
@@ -45,6 +46,8 @@ def _withhold_answers(draft: Draft) -> None:
         if block.role == "task":
             cell.look = "label"
     book.printed = [(cell, block) for cell, block in book.printed if block.role != "task"]
+    print_formulas(book)
+    book.printed = []
     # What is given would show errors until the steps before it are done.
     for block in book.blocks():
         if block.role == "formula" and block.name != "checks_ok":

@@ -97,7 +97,9 @@ class _Strips:
                     repeat(f'<c r="{letters(first_column + column)}'),
                     row_numbers(first_row + start, first_row + stop),
                 ]
-                if pattern is None:
+                if block.role == "task":
+                    pieces.append(repeat(f'" s="{style}"/>'))
+                elif pattern is None:
                     pieces += _constants(values, f'" s="{style}"')
                 else:
                     openings, endings = _results(block, values if self.saves_values else None, f'" s="{style}"')
