@@ -76,13 +76,7 @@ def hierarchical(
 
 
 def choose_k(
-    data: object,
-    max_k: int | None = None,
-    *,
-    scale: str = "none",
-    seed: int = 0,
-    lang: str = "en",
-    **reading: Any,
+    data: object, max_k: int | None = None, *, scale: str = "none", seed: int = 0, lang: str = "en", **reading: Any
 ) -> Result:
     """Run every k from 2 to `max_k` (8). The result's labels and `k` are those of the suggested k."""
     with job_for(data, ReadOptions(**reading), scale, seed, lang) as job:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import os
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,7 +33,7 @@ def check_target(path: Path, force: bool, suffixes: tuple[str, ...] = (".xlsx",)
 def replacing(path: Path, force: bool) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".xlcluster-{uuid.uuid4().hex}.tmp")
+    partial = target.with_name(f".xlcluster-{os.urandom(8).hex()}.tmp")
     try:
         with partial.open("xb") as file:
             if target.exists():

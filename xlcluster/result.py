@@ -51,15 +51,7 @@ def result_of(job: Job, recipe: Recipe, clusters: int | None = None) -> Result:
     converged = recipe.converged_at is not None or recipe.plan.method == "hierarchical"
     table, sizes = job.table, geometry.sizes(labels, len(empty))
     return Result(
-        labels,
-        centroids,
-        sse,
-        sizes,
-        table.variables,
-        table.source_rows,
-        converged,
-        recipe.converged_at,
-        recipe,
+        labels, centroids, sse, sizes, table.variables, table.source_rows, converged, recipe.converged_at, recipe
     )
 
 

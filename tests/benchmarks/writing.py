@@ -9,7 +9,6 @@ import xlcluster
 from tests.benchmarks.timing import command, process, seconds, table
 from tests.support import ROOT
 from xlcluster.grid.addresses import formulas
-from xlcluster.reference.starts import promising_rows
 from xlcluster.sheets.build import build
 
 
@@ -17,10 +16,9 @@ def measure(folder):
     out = ["-o", folder / "out.xlsx", "--force"]
     data = table(folder, 5000, 6, 5)
     ours = command("kmeans", data, "-k", 5, "--layout", "steps", "--iterations", 25, *out, repeats=3)
-    iris = folder / "iris.csv"
-    iris.write_text("a,b,c,d,e\n" + "".join((ROOT / "xlcluster/examples/iris.csv").read_text().splitlines(True)[2:]))
+    iris = ROOT / "xlcluster" / "examples" / "iris.csv"
     imports = process(sys.executable, "-c", "import numpy, openpyxl", repeats=7)
-    small = command("kmeans", iris, "-k", 3, "--class-column", "e", *out, repeats=7)
+    small = command("kmeans", iris, "-k", 3, *out, repeats=7)
     figures = {"iris / importing NumPy and openpyxl (goal <= 3)": small.seconds / imports.seconds}
 
     for name, rows, options in (
@@ -35,10 +33,10 @@ def measure(folder):
 
     large = table(folder, 50_000, 4, 5, spread=1)
     points = np.loadtxt(large, delimiter=",", skiprows=1)
-    search = seconds(lambda: promising_rows(points, 5, np.random.default_rng(0), 1))
-    figures["share of the best start, 50000 rows (goal <= 0.5)"] = (
-        search / command("kmeans", large, "-k", 5, *out).seconds
-    )
+    # All that comes before the writing counts: the search, and running its winner to the end.
+    search = seconds(lambda: xlcluster.kmeans(points, 5))
+    whole = command("kmeans", large, "-k", 5, *out).seconds
+    figures["share of the best start, 50000 rows (goal <= 0.5)"] = search / whole
 
     # Last, because a child's peak memory counts this process's.
     count, theirs = _with_xlsxwriter(xlcluster.kmeans(data, 5, layout="steps", iterations=25).recipe, folder)

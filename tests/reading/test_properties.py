@@ -58,21 +58,7 @@ def test_random_dialects_give_the_same_numbers_or_ask_for_the_decimal_mark(saved
 @pytest.mark.filterwarnings("error")
 def test_any_jumble_gives_a_consistent_table_or_a_message(saved):
     rng = random.Random(2)
-    pieces = [
-        *',,,;;\t \n\n\n\n"',
-        *"123456",
-        "2020",
-        "1.5",
-        "x",
-        "id",
-        "Total",
-        "NA",
-        "#",
-        "%",
-        "name",
-        "(",
-        "e9",
-    ]
+    pieces = [*',,,;;\t \n\n\n\n"', *"123456", "2020", "1.5", "x", "id", "Total", "NA", "#", "%", "name", "(", "e9"]
     for _ in range(600):
         text = "".join(rng.choices(pieces, k=rng.randint(1, 40)))
         try:

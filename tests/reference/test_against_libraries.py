@@ -14,16 +14,19 @@ from sklearn.datasets import load_iris
 
 import xlcluster
 from tests.support import blobs
-from xlcluster.planning.starts import settle
 from xlcluster.reference.geometry import Tolerance
 from xlcluster.reference.hierarchical import LINKAGES, grow
-from xlcluster.reference.kmeans import iterate, labels_of_rows
+from xlcluster.reference.kmeans import iterate, labels_of_rows, run
 from xlcluster.reference.quality import silhouettes
 from xlcluster.reference.scaling import scaling
 from xlcluster.reference.sequential import passes
 
 SEEDS = st.integers(0, 10**6)
 BEST_KNOWN_IRIS = [152.34795, 78.85144, 57.22847, 46.44618, 39.03999, 34.29823, 29.98894, 27.78609, 25.83405]
+
+
+def settle(iterations):
+    return next((number, last) for number, last in enumerate(iterations, 1) if last.converged)
 
 
 def from_rows(points, rows):
@@ -37,6 +40,14 @@ def test_kmeans_equals_scikit_learn(seed, clusters, variables):
     fit = KMeans(clusters, init=points[:clusters], n_init=1, tol=0).fit(points)
     assert last.after.tolist() == (fit.labels_ + 1).tolist()
     assert last.sse == pytest.approx(fit.inertia_)
+
+
+@given(SEEDS, st.integers(1, 6), st.booleans())
+def test_the_quick_run_ends_where_the_full_one_does(seed, clusters, has_ties):
+    points, rows = blobs(300, seed=seed).round(0 if has_ties else 3), np.arange(clusters)
+    number, last = settle(from_rows(points, rows))
+    quick = run(points, labels_of_rows(rows, 300), points[rows], Tolerance(), 500)
+    assert (len(quick.centroids), quick.labels.tolist()) == (number, last.after.tolist())
 
 
 @pytest.mark.filterwarnings("ignore:One of the clusters is empty")

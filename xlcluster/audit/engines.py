@@ -24,14 +24,7 @@ from xlcluster.limits import MAX_AUDITED_BYTES
 _SAVED_VALUE = re.compile(rb"(</f>|<f\b[^>]*/>)\s*(?:<v\b[^>]*/>|<v\b[^>]*>[^<]*</v>)")
 _RESULT_TYPE = re.compile(rb' t="(?:e|str|b)"(?=[^>]*>\s*<f\b)')
 _EXTERNAL_LINK = re.compile(r"\[[^\]]+\][^!\[\]()]*!")
-_ERROR_CODES = {
-    "Na": "#N/A",
-    "Div": "#DIV/0!",
-    "Value": "#VALUE!",
-    "Ref": "#REF!",
-    "Name": "#NAME?",
-    "Num": "#NUM!",
-}
+_ERROR_CODES = {"Na": "#N/A", "Div": "#DIV/0!", "Value": "#VALUE!", "Ref": "#REF!", "Name": "#NAME?", "Num": "#NUM!"}
 _LIBREOFFICE_SECONDS = 1800
 
 

@@ -45,17 +45,10 @@ class Report:
 
         lines = [say("audit.checked", workbook=self.workbook, count=self.cells_checked, engine=self.engine)]
         if self.ok:
-            return [
-                *lines,
-                say("audit.agree"),
-                *([say("audit.status", status=self.status)] if self.status else []),
-            ]
+            return [*lines, say("audit.agree"), *([say("audit.status", status=self.status)] if self.status else [])]
         lines.append(say("audit.differ", count=len(self.differences)))
         for found in self.differences[:_MOST_PRINTED]:
             lines.append(f"{found.sheet}!{found.address} ({found.meaning}): {say(f'audit.kinds.{found.kind}')}")
-            lines += [
-                say("audit.expected", value=shown(found.expected)),
-                say("audit.found", value=shown(found.found)),
-            ]
+            lines += [say("audit.expected", value=shown(found.expected)), say("audit.found", value=shown(found.found))]
         hidden = len(self.differences) - _MOST_PRINTED
         return [*lines, say("audit.more", count=hidden)] if hidden > 0 else lines

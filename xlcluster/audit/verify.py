@@ -55,10 +55,7 @@ def compare(stored: Stored, recalculated: Values, engine: str, lang: str | None 
     checked = 0
     if not differences:
         audit = _Audit(draft, stored, recalculated, say)
-        differences, checked = (
-            sorted(audit.differences(), key=lambda found: KINDS.index(found.kind)),
-            audit.checked,
-        )
+        differences, checked = (sorted(audit.differences(), key=lambda found: KINDS.index(found.kind)), audit.checked)
     status = next((block.value for block in draft.book.blocks() if block.name == "result_status"), "")
     return Report(str(stored.path), engine, checked, differences, status)
 
@@ -129,12 +126,7 @@ class _Audit:
         _, sheet, top, left = self._places[block.serial]
         expected, found = (str(value) if isinstance(value, CellError) else value for value in (expected, found))
         return Difference(
-            kind,
-            sheet,
-            address(top + row, left + column),
-            meaning(block, row, column, self._say),
-            expected,
-            found,
+            kind, sheet, address(top + row, left + column), meaning(block, row, column, self._say), expected, found
         )
 
 

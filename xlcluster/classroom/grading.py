@@ -58,10 +58,7 @@ def grade(
     with speaking(lang or "en"):
         keys = _read_keys(Path(folder))
     say = Language(lang or keys[0].plan.language)
-    by_data, by_code = (
-        {_fingerprint(key.inputs): key for key in keys},
-        {key.plan.variant: key for key in keys},
-    )
+    by_data, by_code = ({_fingerprint(key.inputs): key for key in keys}, {key.plan.variant: key for key in keys})
     paths = list(dict.fromkeys(_files(workbooks)))
     graded: dict[_Key | None, list[Grade]] = defaultdict(list)
     for count, path in enumerate(paths, 1):
@@ -132,10 +129,7 @@ def _fingerprint(inputs: Inputs) -> Hashable:
 
 
 def _grade_one(key: _Key, hand_in: Stored, say: Language) -> Grade:
-    draft, result = (
-        exercise_draft(replace(key.plan, role="key"), key.inputs),
-        Grade(key.student, hand_in.path.name),
-    )
+    draft, result = (exercise_draft(replace(key.plan, role="key"), key.inputs), Grade(key.student, hand_in.path.name))
     lost = [sheet.name for sheet, _, _ in follow_sheets(draft.book, hand_in) if sheet.group in ("working", "input")]
     if lost:
         # Cells would be compared with their neighbours' answers, and a wrong mark is worse than none.

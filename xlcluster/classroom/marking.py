@@ -132,10 +132,7 @@ def _restore_given(workbook: Any, key: Draft, hand_in: Stored) -> None:
 def _put(workbook: Any, key: Draft, block: Block, values: np.ndarray) -> None:
     _, sheet, top, left = key.book.places[block.serial]
     workbook.set_values_batch(
-        sheet,
-        top + 1,
-        left + 1,
-        [[cell if cell == cell else None for cell in row] for row in values.tolist()],
+        sheet, top + 1, left + 1, [[cell if cell == cell else None for cell in row] for row in values.tolist()]
     )
 
 

@@ -58,10 +58,7 @@ def _book(columns: Sequence[tuple[str, Sequence[object]]], say: Language) -> Boo
         is_words = any(isinstance(cell, str) and cell for cell in cells)
         blocks.append(
             constant(
-                Message("classroom.report.heading", words=heading),
-                (row,),
-                values,
-                "paragraph" if is_words else "plain",
+                Message("classroom.report.heading", words=heading), (row,), values, "paragraph" if is_words else "plain"
             )
         )
     add_band(book, sheet, Panel([Table(blocks, freeze=1, heading_rows=1)]))

@@ -37,13 +37,7 @@ class Variant:
 
 class Variants:
     def __init__(self, job: Job, method: str, clusters: int, rows: int, linkage: str) -> None:
-        self._job, self._method, self._clusters, self._rows, self._linkage = (
-            job,
-            method,
-            clusters,
-            rows,
-            linkage,
-        )
+        self._job, self._method, self._clusters, self._rows, self._linkage = (job, method, clusters, rows, linkage)
         self._pool = geometry.distinct_rows(job.points)
         self._varies = job.scaling.low < job.scaling.high
         # The number of steps comes from the data alone, so the class list has no say in it.
@@ -68,8 +62,7 @@ class Variants:
         source = self._job.table
         names = source.names and TextColumn("", tuple(source.names.cells[row] for row in rows))
         job = replace(
-            self._job,
-            table=Table(self._job.scaling.filled[rows], source.variables, tuple(rows + 1), names=names),
+            self._job, table=Table(self._job.scaling.filled[rows], source.variables, tuple(rows + 1), names=names)
         )
         if ((job.scaling.low < job.scaling.high) != self._varies).any():
             return None
@@ -83,10 +76,7 @@ class Variants:
             plan = job.plan("sequential", self._clusters)
         else:
             start = starts.random_partition(len(rows), self._clusters, random)
-            steps, groups = (
-                self._steps(job.points, start),
-                frozenset(frozenset(rows[start == j]) for j in set(start)),
-            )
+            steps, groups = (self._steps(job.points, start), frozenset(frozenset(rows[start == j]) for j in set(start)))
             plan = job.plan("steps", self._clusters, start="partition")
         if not steps:
             return None

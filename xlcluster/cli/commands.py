@@ -21,10 +21,7 @@ Options = dict[str, Any]
 
 
 def _target(options: Options, stem: str, source: str | None = None) -> tuple[Path, bool]:
-    path, force = (
-        Path(options.pop("output")) if "output" in options else free_path(stem),
-        options.pop("force"),
-    )
+    path, force = (Path(options.pop("output")) if "output" in options else free_path(stem), options.pop("force"))
     if source and os.path.exists(path) and os.path.exists(source) and path.samefile(source):
         raise InputError("errors.target_is_source", path=path)
     check_target(path, force)

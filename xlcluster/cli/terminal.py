@@ -62,10 +62,7 @@ def summary(result: Result, say: Language) -> list[str]:
                 line += say("terminal.silhouette", value=say.number(result.silhouette_by_k[index], 3))
             lines.append(line)
         lines.append(
-            say(
-                f"terminal.suggested_by_{'harabasz' if result.silhouette_by_k is None else 'silhouette'}",
-                k=result.k,
-            )
+            say(f"terminal.suggested_by_{'harabasz' if result.silhouette_by_k is None else 'silhouette'}", k=result.k)
         )
     elif result.iterations:
         lines.append(

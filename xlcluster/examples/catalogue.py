@@ -15,32 +15,9 @@ from xlcluster.language import InputError, Language, Message, speaking
 from xlcluster.result import Result
 from xlcluster.table import Table, TextColumn
 
-_XYZ = [
-    [2, 3, 1],
-    [8, 7, 9],
-    [3, 1, 2],
-    [7, 9, 8],
-    [4, 5, 4],
-    [9, 8, 6],
-    [1, 2, 4],
-    [6, 6, 7],
-    [2, 5, 3],
-    [8, 9, 10],
-]
+_XYZ = [[2, 3, 1], [8, 7, 9], [3, 1, 2], [7, 9, 8], [4, 5, 4], [9, 8, 6], [1, 2, 4], [6, 6, 7], [2, 5, 3], [8, 9, 10]]
 _XYZ_START = "1121221122"
-_SHOPS = [
-    [12, 48],
-    [15, 55],
-    [9, 41],
-    [18, 60],
-    [14, 38],
-    [20, 47],
-    [34, 22],
-    [41, 18],
-    [38, 29],
-    [45, 24],
-    [31, 33],
-]
+_SHOPS = [[12, 48], [15, 55], [9, 41], [18, 60], [14, 38], [20, 47], [34, 22], [41, 18], [38, 29], [45, 24], [31, 33]]
 _SHOPS += [[48, 15], [52, 58], [58, 66], [47, 63], [61, 54], [55, 72], [42, 50], [27, 40]]
 _CUSTOMERS = [[2, 2], [3, 4], [6, 8], [7, 10], [10, 14], [9, 10], [7, 9]]
 _FARMS: dict[str, list[float]] = {
@@ -70,9 +47,9 @@ def _letters(values: Sequence[object]) -> list[str]:
 
 
 def _irises(say: Language, name: str, rows: int, columns: slice) -> Table:
-    data = np.loadtxt(Path(__file__).with_name("iris.csv"), delimiter=",")[:rows]
-    species = tuple(("setosa", "versicolor", "virginica")[int(code)] for code in data[:, -1])
-    return _table(say, name, data[:, columns], classes=TextColumn("", species))
+    """Edgar Anderson's measurements in cm, as published by R. A. Fisher (1936), from scikit-learn's copy."""
+    cells = np.loadtxt(Path(__file__).with_name("iris.csv"), str, delimiter=",", skiprows=1, max_rows=rows)
+    return _table(say, name, cells[:, columns], classes=TextColumn("", tuple(cells[:, -1].tolist())))
 
 
 def _xyz(say: Language) -> Result:

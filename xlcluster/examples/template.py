@@ -18,7 +18,7 @@ def template(say: Language) -> Recipe:
         10,
         DYNAMIC_CLUSTERS,
         30,
-        "centroids",
+        start="centroids",
         scaled=True,
         named_rows=True,
         template=True,

@@ -104,10 +104,7 @@ class Pattern:
                 text += letters(base + column) if is_column else str(base + column + 1)
                 continue
             first, last = base + start, base + stop
-            pieces += (
-                repeat(text),
-                map(letters, range(first, last)) if is_column else row_numbers(first, last),
-            )
+            pieces += (repeat(text), map(letters, range(first, last)) if is_column else row_numbers(first, last))
             text = ""
         return [*pieces, repeat(text, stop - start)]
 

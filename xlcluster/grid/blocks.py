@@ -157,10 +157,7 @@ def calc(
 
 
 def define(
-    block: Block,
-    formula: Formula | Sequence[str | None],
-    when: Sequence[Flag] = (),
-    otherwise: str | Block = EMPTY,
+    block: Block, formula: Formula | Sequence[str | None], when: Sequence[Flag] = (), otherwise: str | Block = EMPTY
 ) -> None:
     """Set a block's formula; called again for a formula that must name a later block, or its own."""
     flags = [flag for flag in when if flag is not None]

@@ -10,13 +10,7 @@ COLUMN_WIDTH = 12
 LINE_HEIGHT = 15.5
 _WIDEST_TEXT = 36
 _SAMPLE = 2000
-_FIXED_FORMATS = {
-    "count": "0",
-    "cluster": "0;-0;\\–",
-    "percent": "0.0%",
-    "ratio": "0.000",
-    "scientific": "0E+00",
-}
+_FIXED_FORMATS = {"count": "0", "cluster": "0;-0;\\–", "percent": "0.0%", "ratio": "0.000", "scientific": "0E+00"}
 
 
 def number_format(block: Block) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from xlcluster.limits import MAX_CHOOSE_K, MAX_ITERATIONS
 from xlcluster.planning.job import Job, Recipe, check_count
 from xlcluster.planning.kmeans import spare_iterations
 from xlcluster.planning.size import check_size
-from xlcluster.planning.starts import best_rows, from_rows, settle
+from xlcluster.planning.starts import best_rows, from_rows
 from xlcluster.reference.geometry import Floats
 from xlcluster.reference.quality import silhouettes, variance_ratio
 from xlcluster.sheets.silhouette import has_silhouettes
@@ -40,20 +41,21 @@ def plan_choose_k(job: Job, max_k: int | None) -> tuple[Recipe, Comparison]:
 
     counts = np.arange(2, plan.clusters + 1)
     starts = [from_rows(best_rows(job, count), "best", job) for count in counts.tolist()]
-    runs = [settle(start.iterations(job, len(start.cells)), MAX_ITERATIONS) for start in starts]
-    needed = max(number for number, _ in runs)
-    plan = replace(plan, iterations=spare_iterations(needed, 0, False))
+    runs = [start.run(job, len(start.cells), MAX_ITERATIONS) for start in starts]
+    needed = max(len(run.centroids) for run in runs)
+    each = tuple(spare_iterations(len(run.centroids), 0, False) for run in runs)
+    plan = replace(plan, iterations=math.ceil(sum(each) / len(each)), iterations_by_k=each)
     check_size(plan)
 
-    sse = np.array([last.sse for _, last in runs])
+    sse = np.array([run.sse for run in runs])
     harabasz = variance_ratio(((points - points.mean(axis=0)) ** 2).sum() - sse, sse, len(points), counts)
     scores = None
     if has_silhouettes(plan):
-        scores = np.array([silhouettes(points, last.after, len(last.centroids)).scores.mean() for _, last in runs])
+        scores = np.array([silhouettes(points, run.labels, plan.clusters).scores.mean() for run in runs])
     judge = np.nan_to_num(harabasz if scores is None else scores)
     suggested = int((judge >= judge.max() - 1e-9 * abs(judge.max())).argmax())
     inputs = job.inputs(plan) | {f"input_start_k_{len(start.cells)}": start.cells for start in starts}
     settings = (("max_k", str(plan.clusters)), ("start", Message("about.starts.best_each", seed=job.seed)))
-    converged_at = needed if all(last.converged for _, last in runs) else None
-    recipe = Recipe(plan, inputs, job.provenance(*settings), runs[suggested][1].after, converged_at, job.warnings())
+    converged_at = needed if all(run.converged for run in runs) else None
+    recipe = Recipe(plan, inputs, job.provenance(*settings), runs[suggested].labels, converged_at, job.warnings())
     return recipe, Comparison(sse, scores, harabasz)

@@ -10,8 +10,7 @@ from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_CLUSTERS, MAX_HIERARCHICAL_ROWS
 from xlcluster.planning.job import Job, Recipe, check_choice, check_count
 from xlcluster.reference.geometry import Floats, Tolerance
-from xlcluster.reference.hierarchical import LINKAGES, grow
-from xlcluster.sheets.hierarchical.cut import DEFAULT_THRESHOLD
+from xlcluster.reference.hierarchical import DEFAULT_THRESHOLD, LINKAGES, grow
 
 
 def plan_hierarchical(job: Job, threshold: float | None, clusters: int | None, linkage: str) -> tuple[Recipe, Floats]:

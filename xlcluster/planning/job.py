@@ -82,10 +82,7 @@ class Job:
         scaled = self.scale != "none" or fills or bool((self.scaling.low == self.scaling.high).any())
         shared = Plan(method, self.say.code, rows, variables, clusters, scaled=scaled, fills_gaps=fills)
         shared = replace(
-            shared,
-            named_rows=bool(table.names),
-            source_rows=bool(table.dropped),
-            classes=len(self.class_list),
+            shared, named_rows=bool(table.names), source_rows=bool(table.dropped), classes=len(self.class_list)
         )
         return replace(shared, **more)
 
@@ -108,10 +105,7 @@ class Job:
 
     def provenance(self, *settings: tuple[str, str | Message], notes: tuple[Message, ...] = ()) -> Provenance:
         table = self.table
-        shared = (
-            ("variables", ", ".join(table.variables)[:2000]),
-            ("scale", Message(f"live.scales.{self.scale}")),
-        )
+        shared = (("variables", ", ".join(table.variables)[:2000]), ("scale", Message(f"live.scales.{self.scale}")))
         return Provenance(table.source, (*shared, *settings), (*table.notes, *notes), table.dropped)
 
     def warnings(self) -> tuple[Message, ...]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_FORMULAS, MAX_ITERATIONS, MAX_ROWS
 from xlcluster.planning.job import Job, Recipe, check_choice, check_count, padded
 from xlcluster.planning.size import check_size, formula_count, load
-from xlcluster.planning.starts import Beginning, as_centroids, beginning, settle
+from xlcluster.planning.starts import Beginning, as_centroids, beginning
 from xlcluster.reading import ReadOptions
+from xlcluster.reference.kmeans import Run
 from xlcluster.sheets.plan import Plan
 
 LAYOUTS = ("steps", "dynamic")
@@ -20,6 +20,7 @@ DYNAMIC_CLUSTERS = 8
 _COMFORTABLE_FORMULAS = 150_000
 _COMFORTABLE_SHEETS = 40
 _SHORTENED_RUN = 6
+_LONGEST_TRIED = 2000
 
 
 def spare_iterations(needed: int, rows: int, is_compact: bool) -> int:
@@ -59,7 +60,8 @@ def plan_kmeans(
 
     check_size(sized(layout or "dynamic", 2))
     first = beginning(job, start, clusters, options)
-    needed, last = settle(first.iterations(job, clusters))
+    whole = first.run(job, clusters, _LONGEST_TRIED if start == "best" else MAX_ITERATIONS)
+    needed = len(whole.centroids)
     notes: list[Message] = []
     if layout is None:
         steps = sized("steps", needed)
@@ -69,12 +71,13 @@ def plan_kmeans(
 
     plan = sized(layout, needed)
     if start == "best" and iterations is None and (needed >= MAX_ITERATIONS or load(plan) > MAX_FORMULAS // 2):
-        first = _nearer_the_end(job, first, clusters, needed)
+        first = _nearer_the_end(job, whole)
     elif layout == "dynamic":
         first = as_centroids(job, first, clusters)
     if first.kind == "centroids" or needed > plan.iterations:
-        needed, last = settle(first.iterations(job, clusters), iterations or MAX_ITERATIONS)
-    plan = replace(sized(layout, needed), start=first.kind, **job.chart_variables(last.after))
+        whole = first.run(job, clusters, iterations or MAX_ITERATIONS)
+        needed = len(whole.centroids)
+    plan = replace(sized(layout, needed), start=first.kind, **job.chart_variables(whole.labels))
     check_size(plan)
 
     inputs = job.inputs(plan)
@@ -83,21 +86,13 @@ def plan_kmeans(
     inputs["input_start"] = padded(first.cells, plan.clusters) if plan.elastic else first.cells
     for name, index in (("input_chart_x", plan.chart_x), ("input_chart_y", plan.chart_y)):
         inputs[name] = np.array(job.table.variables[index], dtype=object)
-    settings = (
-        ("clusters", str(clusters)),
-        ("start", first.description),
-        ("iterations", str(plan.iterations)),
-    )
+    settings = (("clusters", str(clusters)), ("start", first.description), ("iterations", str(plan.iterations)))
     provenance = job.provenance(*settings, notes=tuple(notes))
-    return Recipe(plan, inputs, provenance, last.after, needed if last.converged else None, job.warnings())
+    return Recipe(plan, inputs, provenance, whole.labels, needed if whole.converged else None, job.warnings())
 
 
-def _nearer_the_end(job: Job, first: Beginning, clusters: int, needed: int) -> Beginning:
+def _nearer_the_end(job: Job, whole: Run) -> Beginning:
     """A run too long to store is joined shortly before it settles."""
-    skipped = max(needed - _SHORTENED_RUN, 0)
-    centroids = next(islice(first.iterations(job, clusters), skipped, None)).centroids
-    return Beginning(
-        "centroids",
-        job.scaling.undo(centroids),
-        Message("about.starts.shortened", count=skipped, seed=job.seed),
-    )
+    skipped = max(len(whole.centroids) - _SHORTENED_RUN, 0)
+    description = Message("about.starts.shortened", count=skipped, seed=job.seed)
+    return Beginning("centroids", job.scaling.undo(whole.centroids[skipped]), description)

@@ -30,11 +30,15 @@ def formula_count(plan: Plan) -> int:
 
 
 def load(plan: Plan) -> int:
-    """The same, with each long formula counted as the short ones that it is the size of."""
+    """The same, with each long formula in an iteration's column counted as the short ones that it is the size of."""
     if plan.method not in ("dynamic", "choose-k"):
         return formula_count(plan)
-    terms = min(plan.variables, 2 * plan.clusters)
-    return formula_count(plan) * max(1, (terms + 2) // 3)
+    once, terms = formula_count(replace(plan, iterations=0)), min(plan.variables, 2 * plan.clusters)
+    return once + (formula_count(plan) - once) * ((terms + 2) // 3)
+
+
+def fits(plan: Plan) -> bool:
+    return load(plan) <= MAX_FORMULAS
 
 
 def is_within_limits(plan: Plan) -> bool:
@@ -45,20 +49,12 @@ def is_within_limits(plan: Plan) -> bool:
     if plan.method == "hierarchical":
         return plan.rows <= MAX_HIERARCHICAL_ROWS
     is_known = plan.method in ("steps", "dynamic", "sequential", "choose-k")
-    return is_known and 0 < plan.iterations <= MAX_ITERATIONS and load(plan) <= MAX_FORMULAS
+    is_known &= sum(plan.iterations_by_k) <= plan.iterations * plan.clusters
+    return is_known and 0 < plan.iterations <= MAX_ITERATIONS and fits(plan)
 
 
 def check_size(plan: Plan) -> None:
-    if load(plan) > MAX_FORMULAS:
-        rows = plan.rows * MAX_FORMULAS // load(plan)
-        each = load(replace(plan, iterations=plan.iterations + 1)) - load(plan)
-        iterations = max(0, plan.iterations - 1 - (load(plan) - MAX_FORMULAS) // each)
-        advice = "steps" if plan.method == "steps" else "other"
-        raise InputError(
-            f"errors.too_large_{advice}",
-            count=load(plan),
-            limit=MAX_FORMULAS,
-            rows=rows,
-            needed=plan.iterations,
-            iterations=iterations,
-        )
+    if not fits(plan):
+        key = "errors.too_large_steps" if plan.method == "steps" else "errors.too_large_other"
+        rows = plan.rows * MAX_FORMULAS // load(plan) * 9 // 10  # leaving room for spare rows
+        raise InputError(key, count=round(load(plan), -4), limit=MAX_FORMULAS, rows=rows, needed=plan.iterations)

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
 from xlcluster.language import InputError, Message
 from xlcluster.planning.job import Job
 from xlcluster.reading import ReadOptions, read_centroids
-from xlcluster.reference import geometry, starts
+from xlcluster.reference import geometry, kmeans, starts
 from xlcluster.reference.geometry import Floats, Integers, Tolerance
-from xlcluster.reference.kmeans import Iteration, iterate, labels_of_rows
-from xlcluster.reference.sequential import Pass
+from xlcluster.reference.kmeans import labels_of_rows
 
 NAMED_STARTS = ("best", "kmeans++", "random", "partition")
 _MOST_ROUNDS = 1000
-
-Step = TypeVar("Step", Iteration, Pass)
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Beginning:
     description: Message
     cluster_names: tuple[str, ...] = ()
 
-    def iterations(self, job: Job, clusters: int) -> Iterator[Iteration]:
+    def run(self, job: Job, clusters: int, most: int = _MOST_ROUNDS) -> kmeans.Run:
         points, whole = job.points, self.cells.astype(np.int64)
         if self.kind == "rows":
             labels, kept = labels_of_rows(whole - 1, len(points)), points[whole - 1]
@@ -40,21 +35,13 @@ class Beginning:
             labels, kept = whole, np.tile(points.mean(axis=0), (clusters, 1))
         else:
             labels, kept = np.zeros(len(points), dtype=np.int64), job.scaling.apply(self.cells)
-        return iterate(points, labels, kept, Tolerance())
+        return kmeans.run(points, labels, kept, Tolerance(), most)
 
 
 def from_rows(rows: Integers, key: str, job: Job) -> Beginning:
     return Beginning(
         "rows", rows.astype(float) + 1, Message(f"about.starts.{key}", rows=(rows + 1).tolist(), seed=job.seed)
     )
-
-
-def settle(steps: Iterator[Step], most: int = _MOST_ROUNDS) -> tuple[int, Step]:
-    """The first step that moves no row, and its number; or else the last one tried."""
-    for number, step in enumerate(islice(steps, most), 1):  # noqa: B007
-        if step.converged:
-            break
-    return number, step
 
 
 def start_column(start: str) -> str | None:
@@ -65,7 +52,7 @@ def best_rows(job: Job, clusters: int, run: Callable[[Integers], float] | None =
     """The search's winner. Its leaders are run again under the workbook's own tie rule, which decides."""
 
     def batch_sse(rows: Integers) -> float:
-        return settle(from_rows(rows, "best", job).iterations(job, clusters))[1].sse
+        return from_rows(rows, "best", job).run(job, clusters).sse
 
     leaders = starts.promising_rows(job.points, clusters, job.random(), 3 if job.points.size <= 5000 else 1)
     if len(leaders) == 1:
@@ -124,10 +111,7 @@ def _from_column(job: Job, clusters: int) -> Beginning:
     numbers = {name: number for number, name in enumerate(sorted(names, key=int) if is_numbered else names, 1)}
     labels = np.array([numbers[name] for name in column.cells], dtype=float)
     return Beginning(
-        "partition",
-        labels,
-        Message("about.starts.column", column=column.heading),
-        () if is_numbered else tuple(names),
+        "partition", labels, Message("about.starts.column", column=column.heading), () if is_numbered else tuple(names)
     )
 
 

@@ -16,13 +16,7 @@ from xlcluster.reading.numbers import percent_notes, read_numbers
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.roles import assign_roles
 from xlcluster.reading.sources import load_frame
-from xlcluster.reading.totals import (
-    Values,
-    total_columns,
-    total_rows,
-    total_rows_note,
-    without_closing_summaries,
-)
+from xlcluster.reading.totals import Values, total_columns, total_rows, total_rows_note, without_closing_summaries
 from xlcluster.reading.wording import some_quoted
 from xlcluster.table import DroppedRow, Table, TextColumn
 

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+_CACHE_SIZED = 50_000  # numbers
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -26,10 +28,12 @@ class Tolerance:
 
 def squared_distances(points: Floats, centroids: Floats) -> Floats:
     """(n, d) and (k, d) to (n, k)."""
-    distances = np.zeros((len(centroids), len(points)))
-    for column, coordinates in zip(np.ascontiguousarray(points.T), centroids.T, strict=True):
-        differences = column - coordinates[:, None]
-        distances += np.square(differences, out=differences)
+    distances, columns = np.zeros((len(centroids), len(points))), np.ascontiguousarray(points.T)
+    step = max(1, _CACHE_SIZED // max(len(points), 1))
+    for first in range(0, len(centroids), step):
+        for column, coordinates in zip(columns, centroids[first : first + step].T, strict=True):
+            differences = column - coordinates[:, None]
+            distances[first : first + step] += np.square(differences, out=differences)
     return distances.T
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from xlcluster.reference.geometry import Floats, Integers, Tolerance, squared_distances
 
 LINKAGES = ("centroid", "ward", "average", "complete", "single")
+DEFAULT_THRESHOLD = 2.0
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,39 @@ def iterate(points: Floats, labels: Integers, centroids: Floats, tolerance: Tole
         labels = iteration.after
 
 
+@dataclass(frozen=True)
+class Run:
+    centroids: list[Floats]  # those of each iteration
+    labels: Integers
+    converged: bool
+    sse: float
+
+
+def run(points: Floats, labels: Integers, centroids: Floats, tolerance: Tolerance, most: int) -> Run:
+    """Where `iterate` ends, without its working.
+
+    A row keeps its cluster while the centroids have moved less than its lead over the runner-up (Hamerly's
+    bound), so late iterations measure only the few rows near a border.
+    """
+    points, leads, converged = np.asfortranarray(points), np.zeros(len(points)), False
+    trail: list[Floats] = []
+    while len(trail) < most and not converged:
+        previous, centroids = centroids, means(points, labels, centroids)
+        trail.append(centroids)
+        leads -= 2 * np.sqrt(np.square(centroids - previous).sum(axis=1).max())
+        unsure = np.flatnonzero(leads <= 0)
+        distances = squared_distances(points[unsure], centroids)
+        limit = tolerance.limit(distances.min(axis=1), points[unsure])
+        after = first_within(distances, limit)
+        distances[np.arange(len(unsure)), after - 1] = np.inf
+        # Shortened a little, so that a row is measured again before it can come within the tie limit.
+        leads[unsure] = np.sqrt(distances.min(axis=1)) * (1 - 1e-6) - np.sqrt(limit)
+        converged = bool((labels[unsure] == after).all())
+        labels = labels.copy()
+        labels[unsure] = after
+    return Run(trail, labels, converged, float(np.square(points - centroids[labels - 1]).sum()))
+
+
 def labels_of_rows(rows: Integers, count: int) -> Integers:
     """Each starting row (counted from 0) as the one member of its cluster. A repeated row joins the first."""
     labels = np.zeros(count, dtype=np.int64)

@@ -6,9 +6,9 @@ import numpy as np
 
 from xlcluster.reference.geometry import Floats, Integers, Tolerance, distinct_rows, squared_distances
 
-_EFFORT = 1_200_000  # rows times clusters times starts
+_EFFORT = 2_000_000  # rows times clusters times starts
 _BATCH = 400_000
-_MOST_ROUNDS = 60
+_MOST_ROUNDS, _FEWEST_ROUNDS = 60, 4
 
 
 def random_rows(points: Floats, clusters: int, random: np.random.Generator) -> Integers:
@@ -42,20 +42,21 @@ def plus_plus(points: Floats, clusters: int, starts: int, random: np.random.Gene
 def promising_rows(points: Floats, clusters: int, random: np.random.Generator, wanted: int) -> Integers:
     """The starts, best first, that ended with the lowest SSE among many k-means++ starts."""
     work = len(points) * clusters * max(1, points.shape[1] // 8)
-    starts = int(np.clip(_EFFORT // work, 4, 12 * clusters**2))
+    starts = int(np.clip(_EFFORT // work, 3, 4 * clusters**3))
+    rounds = int(np.clip(_MOST_ROUNDS * _EFFORT // (work * starts), _FEWEST_ROUNDS, _MOST_ROUNDS))
     batch = max(1, _BATCH // work)
     rows = np.concatenate(
         [plus_plus(points, clusters, min(batch, starts - done), random) for done in range(0, starts, batch)]
     )
     # The fast form of a distance loses digits far from the origin.
     centred = points - np.sort(points, axis=0)[len(points) // 2]
-    sse = np.concatenate([_final_sse(centred, rows[done : done + batch]) for done in range(0, starts, batch)])
+    sse = np.concatenate([_final_sse(centred, rows[done : done + batch], rounds) for done in range(0, starts, batch)])
     # Starts that end alike differ only by rounding, which must not choose among them.
     ranked: Integers = rows[np.argsort(np.maximum(sse, sse.min() * (1 + 1e-9)), kind="stable")]
     return ranked[:wanted]
 
 
-def _final_sse(points: Floats, rows: Integers) -> Floats:
+def _final_sse(points: Floats, rows: Integers, rounds: int) -> Floats:
     """Run k-means from each start at once, dropping starts as they settle."""
     starts, clusters = rows.shape
     count = len(points)
@@ -63,7 +64,7 @@ def _final_sse(points: Floats, rows: Integers) -> Floats:
     labels = np.full((starts, count), -1, dtype=np.int8)
     padded = np.vstack([points.T, np.ones(count)])
     running = np.arange(starts)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         current = centroids[running]
         weights = np.concatenate([-2 * current, (current * current).sum(axis=2, keepdims=True)], axis=2)
         scores = (weights.reshape(-1, len(padded)) @ padded).reshape(len(running), clusters, count)

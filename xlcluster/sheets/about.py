@@ -36,13 +36,7 @@ def about_sheet(draft: Draft, provenance: Provenance) -> None:
         columns = [
             constant("source_row", (row,), [left.source_row for left in dropped]),
             constant("name", (row,), [left.name for left in dropped]) if draft.plan.named_rows else None,
-            constant(
-                "missing_in",
-                (row,),
-                [", ".join(left.missing)[:200] for left in dropped],
-                "paragraph",
-                width=45,
-            ),
+            constant("missing_in", (row,), [", ".join(left.missing)[:200] for left in dropped], "paragraph", width=45),
         ]
         items += [Text(say("about.dropped"), "heading"), Table(columns)]
     draft.add(draft.sheet("about"), *items)

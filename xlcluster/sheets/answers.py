@@ -22,12 +22,5 @@ def answer_sheets(helpers: Helpers, space: Space, results: Results, front: Front
     silhouette = results.silhouette.overall if results.silhouette else None
     if silhouette:
         silhouette.name = "result_silhouette"
-    figures = [
-        space.data.row_count,
-        squares.cluster_count,
-        squares.sse,
-        squares.explained,
-        silhouette,
-        errors,
-    ]
+    figures = [space.data.row_count, squares.cluster_count, squares.sse, squares.explained, silhouette, errors]
     cluster_summary(draft, open_summary(draft, space, squares.totals, front), space, results, figures, front)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from xlcluster.grid.book import Book
@@ -9,14 +11,23 @@ from xlcluster.language import Language
 from xlcluster.limits import MAX_CLUSTERS
 from xlcluster.sheets.about import about_sheet
 from xlcluster.sheets.checks import Checks
-from xlcluster.sheets.choose_k import choose_k_sheets
-from xlcluster.sheets.data import data_sheet
+from xlcluster.sheets.data import Data, data_sheet
 from xlcluster.sheets.draft import Draft
-from xlcluster.sheets.hierarchical.workbook import hierarchical_sheets
 from xlcluster.sheets.kmeans import kmeans_sheets
 from xlcluster.sheets.plan import Inputs, Plan, Provenance
 
-_METHODS = {"hierarchical": hierarchical_sheets, "choose-k": choose_k_sheets}
+
+def _method_sheets(method: str) -> Callable[[Draft, Data, Checks], None]:
+    """Imported only when asked for, since start-up is most of a small run."""
+    if method == "hierarchical":
+        from xlcluster.sheets.hierarchical.workbook import hierarchical_sheets
+
+        return hierarchical_sheets
+    if method == "choose-k":
+        from xlcluster.sheets.choose_k import choose_k_sheets
+
+        return choose_k_sheets
+    return kmeans_sheets
 
 
 def method_draft(plan: Plan, inputs: Inputs) -> Draft:
@@ -27,7 +38,7 @@ def method_draft(plan: Plan, inputs: Inputs) -> Draft:
     checks = Checks(draft)
     # NaN stands for a blank cell throughout, and arithmetic on it is expected.
     with np.errstate(invalid="ignore", over="ignore"):
-        _METHODS.get(plan.method, kmeans_sheets)(draft, data_sheet(draft, checks), checks)
+        _method_sheets(plan.method)(draft, data_sheet(draft, checks), checks)
     return draft
 
 

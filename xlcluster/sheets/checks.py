@@ -47,10 +47,7 @@ class Checks:
         draft, part = self._draft, Axis("part", len(self._watched))
         sizes = [sum(map(_cell_count, blocks)) for _, blocks in self._watched]
         counts = ["COUNT(" + ",".join(f"{block.whole}" for block in blocks) + ")" for _, blocks in self._watched]
-        expected, found = (
-            constant("numbers_expected", (part,), sizes),
-            calc("numbers_found", (part,), counts, sizes),
-        )
+        expected, found = (constant("numbers_expected", (part,), sizes), calc("numbers_found", (part,), counts, sizes))
         # Damage explains any other failure, so it is named before them.
         working = {key: self._checks.pop(key) for key in list(self._checks)[self._on_inputs :]}
         self.require("whole", f"SUMXMY2({expected},{found})=0", True)
@@ -81,13 +78,7 @@ class Checks:
         for key, check in reversed(self._checks.items()):
             formula = f"IF({check}<>1,{self._draft.text(f'failed.{key}')},{formula})"
             value = value if check.value else self._draft.say(f"live.failed.{key}")
-        return calc(
-            "status",
-            (),
-            f"IFERROR({formula},{self._draft.text('failed.whole')})",
-            value,
-            name="result_status",
-        )
+        return calc("status", (), f"IFERROR({formula},{self._draft.text('failed.whole')})", value, name="result_status")
 
     def _all(self, title: str, name: str = "") -> Block:
         product = "*".join(f"{check}" for check in self._checks.values())

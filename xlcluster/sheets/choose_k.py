@@ -63,28 +63,22 @@ def _starts(draft: Draft, data: Data, checks: Checks) -> tuple[list[Start], list
 def _run_sheet(draft: Draft, space: Space, start: Start) -> _Run:
     clusters, cluster = start.clusters, start.clusters.axis
     rows = start.whole_numbers(len(space.array)) - 1
-    columns = iteration_columns(draft, space, clusters, f"INDEX({space.points},{start.given})", space.array[rows])
+    count = draft.plan.iterations_by_k[cluster.size - 2]
+    columns = iteration_columns(
+        draft, space, clusters, f"INDEX({space.points},{start.given})", space.array[rows], count
+    )
     log, last = history(draft, space, columns.rounds, name=""), columns.rounds[-1]
     last.labels.name = f"result_cluster_k_{cluster.size}"
     occupied = calc("occupied", (cluster,), f"IF({last.sizes}>0,1,0)", last.sizes.values > 0)
     labels = last.labels.array.astype(np.int64)
     scores = silhouette(draft, space, clusters.numbers, last.labels, labels, last.sizes, occupied, [None], cluster.size)
-    below: list[Item] = [
-        *log.items,
-        *(scores.items if scores else []),
-        Table([*clusters.headings(), occupied]),
-    ]
+    below: list[Item] = [*log.items, *(scores.items if scores else []), Table([*clusters.headings(), occupied])]
     columns.place(draft, draft.sheet("k", cluster.size), space, scores.columns if scores else [], below)
     return _Run(log, scores.overall if scores else None)
 
 
 def _summary(draft: Draft, space: Space, runs: Sequence[_Run]) -> None:
-    ok, rows, spread, each = (
-        space.checks.ok,
-        space.data.row_count,
-        totals(space),
-        Axis("k", len(runs), first=2),
-    )
+    ok, rows, spread, each = (space.checks.ok, space.data.row_count, totals(space), Axis("k", len(runs), first=2))
     counts = constant("k", (each,), np.arange(2, each.size + 2))
 
     def gathered(title: str, cells: Sequence[Block], name: str) -> Block:
@@ -102,12 +96,7 @@ def _summary(draft: Draft, space: Space, runs: Sequence[_Run]) -> None:
     total, dust = spread.overall, np.nansum(spread.dust.values)
     formula = f'IF({total}>SUM({spread.dust}),1-{sse}/{total},"")'
     explained = calc(
-        "explained",
-        (each,),
-        formula,
-        1 - ratio(sse.array, total.value * (total.value > dust)),
-        "percent",
-        [ok],
+        "explained", (each,), formula, 1 - ratio(sse.array, total.value * (total.value > dust)), "percent", [ok]
     )
     index = variance_ratio(total.value - sse.array, sse.array * (sse.array > dust), rows.value, counts.array)
     formula = f'IF({sse}>SUM({spread.dust}),(({total}-{sse})/({counts}-1))/({sse}/({rows}-{counts})),"")'
@@ -127,12 +116,7 @@ def _summary(draft: Draft, space: Space, runs: Sequence[_Run]) -> None:
     notices = [Notice(empty, any(np.nansum(run.log.empty.values) for run in runs), draft.sentence("had_empty"))]
     reason = draft.sentence("suggested_by_silhouette" if silhouettes else "suggested_by_harabasz", number=suggested)
     sheet = open_summary(draft, space, spread, Front(reason, notices=notices))
-    figures = {
-        "sse_by_k": sse,
-        "explained_by_k": explained,
-        "silhouette_by_k": silhouettes,
-        "harabasz_by_k": harabasz,
-    }
+    figures = {"sse_by_k": sse, "explained_by_k": explained, "silhouette_by_k": silhouettes, "harabasz_by_k": harabasz}
     draft.add(sheet, Table([counts, *figures.values(), highest]))
     sheet.highlights.append(Highlight([counts, highest], f"{counts}={suggested}", "marked"))
     helpers = Helpers(draft)

@@ -51,7 +51,9 @@ class Columns:
         space.checks.watch(sheet, *(done.centroids for done in self.rounds))
 
 
-def iteration_columns(draft: Draft, space: Space, clusters: Clusters, opening: str, start: Floats) -> Columns:
+def iteration_columns(
+    draft: Draft, space: Space, clusters: Clusters, opening: str, start: Floats, count: int
+) -> Columns:
     """`opening` is the formula of the first centroids, and `start` their values, in the scaled space."""
     data, points, cluster, ids = (
         space.data,
@@ -75,7 +77,7 @@ def iteration_columns(draft: Draft, space: Space, clusters: Clusters, opening: s
     verdicts: list[Block] = []
     tables: list[Item] = []
     before: Integers = np.zeros(data.point.size, dtype=np.int64)
-    for number in range(1, draft.plan.iterations + 1):
+    for number in range(1, count + 1):
         after, means, tied = np.zeros_like(before), np.zeros_like(start), np.zeros_like(before)
         if runs:
             iteration = next(iterations)

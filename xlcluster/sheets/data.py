@@ -85,16 +85,7 @@ def data_sheet(draft: Draft, checks: Checks) -> Data:
             when=[variable_used],
         )
     data = Data(
-        point,
-        variable,
-        cells,
-        row_numbers,
-        names,
-        classes,
-        variable_numbers,
-        row_count,
-        row_used,
-        variable_used,
+        point, variable, cells, row_numbers, names, classes, variable_numbers, row_count, row_used, variable_used
     )
 
     note = "template" if plan.template else "elastic" if plan.elastic else "exercise" if plan.role else "note"
@@ -153,11 +144,7 @@ def _outside(draft: Draft, sheet: Sheet, data: Data) -> list[Block]:
     if not draft.plan.elastic:
         return [below]
     beside = draft.given(
-        "outside_beside",
-        "outside",
-        (data.point.twin(), Axis("column", _COLUMNS_WATCHED_BESIDE)),
-        np.nan,
-        "unseen",
+        "outside_beside", "outside", (data.point.twin(), Axis("column", _COLUMNS_WATCHED_BESIDE)), np.nan, "unseen"
     )
     draft.book.put(sheet, beside, row, column + data.variable.size)
     return [below, beside]

@@ -25,7 +25,7 @@ def iterations_sheet(draft: Draft, space: Space, start: Start) -> list[Round]:
         centroids[np.isnan(typed).all(axis=1)] = np.nan
         chosen = _farthest_sheet(draft, space, start, centroids)
         opening, centroids = f"{chosen}", chosen.values
-    columns = iteration_columns(draft, space, start.clusters, opening, centroids)
+    columns = iteration_columns(draft, space, start.clusters, opening, centroids, draft.plan.iterations)
     columns.place(draft, draft.sheet("iterations"), space)
     return columns.rounds
 
@@ -44,12 +44,7 @@ def _farthest_sheet(draft: Draft, space: Space, start: Start, typed: Floats) -> 
 
     mean = space.array.sum(axis=0) / max(used.sum(), 1)
     middle = calc(
-        "middle",
-        (None, data.variable),
-        f"SUM({points})/{data.row_count}",
-        mean,
-        when=[space.live],
-        otherwise="0",
+        "middle", (None, data.variable), f"SUM({points})/{data.row_count}", mean, when=[space.live], otherwise="0"
     )
     chosen = calc("start_centroid", (cluster, data.variable), "", starts)
 

@@ -68,18 +68,10 @@ def history(draft: Draft, space: Space, rounds: Sequence[Round], name: str = "re
     numbers = numbering("pass" if draft.plan.method == "sequential" else "iteration", iteration)
 
     def column(
-        title: str,
-        formula: Callable[[Round], str | None],
-        value: Callable[[Round], float],
-        look: str = "count",
+        title: str, formula: Callable[[Round], str | None], value: Callable[[Round], float], look: str = "count"
     ) -> Block:
         return calc(
-            title,
-            (iteration,),
-            list(map(formula, rounds)),
-            np.array(list(map(value, rounds)), float),
-            look,
-            [ready],
+            title, (iteration,), list(map(formula, rounds)), np.array(list(map(value, rounds)), float), look, [ready]
         )
 
     sse = column("sse", lambda done: f"{done.sse}", lambda done: done.sse.value, "number")
@@ -114,18 +106,7 @@ def history(draft: Draft, space: Space, rounds: Sequence[Round], name: str = "re
         Table([numbers, sse, moved, placed, empty, ties, settled]),
     ]
     return History(
-        rounds,
-        iteration,
-        numbers,
-        sse,
-        moved,
-        empty,
-        ties,
-        converged_at,
-        sizes_add_up,
-        never_rises,
-        converged,
-        items,
+        rounds, iteration, numbers, sse, moved, empty, ties, converged_at, sizes_add_up, never_rises, converged, items
     )
 
 

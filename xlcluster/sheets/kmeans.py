@@ -61,10 +61,7 @@ def _front(helpers: Helpers, log: History) -> Front:
     unit = "pass" if draft.plan.method == "sequential" else "iteration"
     is_needed = ~(log.numbers.array > log.converged_at.value)
     needed = calc(
-        "needed",
-        (steps,),
-        f"IF({log.numbers}<=IF({log.converged}=1,{log.converged_at},{log.numbers}),1,0)",
-        is_needed,
+        "needed", (steps,), f"IF({log.numbers}<=IF({log.converged}=1,{log.converged_at},{log.numbers}),1,0)", is_needed
     )
     helpers.add(draft.say("charts.needed"), Table([echo(log.numbers), needed]))
     sse = echo(log.sse, when=[needed])

@@ -31,13 +31,7 @@ def new_points_sheet(draft: Draft, space: Space, results: Results) -> None:
     limit = calc("limit", (new,), space.rules.limit(f"MIN({distances})", points), limits, "helper", [usable])
     joined = geometry.first_within(reachable, limits)
     labels = calc(
-        "cluster",
-        (new,),
-        first_within(distances, limit, cluster),
-        joined,
-        "cluster",
-        [usable],
-        name="result_new",
+        "cluster", (new,), first_within(distances, limit, cluster), joined, "cluster", [usable], name="result_new"
     )
 
     problem = f"IF({ok}=1,{draft.text('incomplete')},{draft.text('no_result')})"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 from numpy.typing import NDArray
@@ -15,6 +15,14 @@ from xlcluster.table import DroppedRow
 FORMAT_VERSION = 1
 _PREFIX = "xlcluster."
 FORMAT_PROPERTY = _PREFIX + "format"
+
+# How each type of a plan's field is written as a document property, and read back.
+_CODECS: dict[Any, tuple[Callable[[Any], str], Callable[[str], Any]]] = {
+    "str": (str, str),
+    "int": (str, int),
+    "bool": (lambda flag: "1" if flag else "", bool),
+    "tuple[int, ...]": (lambda counts: " ".join(map(str, counts)), lambda text: tuple(map(int, text.split()))),
+}
 
 # The cells of each input block, by its defined name.
 Inputs = Mapping[str, NDArray[Any]]
@@ -28,6 +36,7 @@ class Plan:
     variables: int
     clusters: int  # for choose-k the largest k; for hierarchical, how many the summary has room for
     iterations: int = 0
+    iterations_by_k: tuple[int, ...] = ()  # for choose-k, whose `iterations` is their mean, rounded up
     start: str = "rows"  # rows, partition or centroids
     linkage: str = ""
     scaled: bool = False
@@ -49,17 +58,13 @@ class Plan:
         return self.method == "dynamic"
 
     def properties(self) -> dict[str, str]:
-        own = {
-            _PREFIX + name: str(int(value) if isinstance(value, bool) else value)
-            for name, value in asdict(self).items()
-        }
-        return {FORMAT_PROPERTY: str(FORMAT_VERSION)} | {name: value for name, value in own.items() if value}
+        own = {_PREFIX + field.name: _CODECS[field.type][0](getattr(self, field.name)) for field in fields(self)}
+        return {FORMAT_PROPERTY: str(FORMAT_VERSION)} | {name: text for name, text in own.items() if text}
 
     @classmethod
     def from_properties(cls, properties: Mapping[str, str]) -> Plan:
-        readers: dict[Any, Any] = {"str": str, "int": int, "bool": lambda text: bool(int(text))}
         return cls(
-            **{field.name: readers[field.type](properties.get(_PREFIX + field.name, "")) for field in fields(cls)}
+            **{field.name: _CODECS[field.type][1](properties.get(_PREFIX + field.name, "")) for field in fields(cls)}
         )
 
 

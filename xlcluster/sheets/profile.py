@@ -85,13 +85,7 @@ def _typical_members(space: Space, results: Results) -> tuple[Block, Block, Bloc
     return (
         closest,
         typical,
-        calc(
-            "typical_name",
-            (cluster,),
-            f'INDEX({names},{typical})&""',
-            as_text(names.array[rows[1:]]),
-            when=flags,
-        ),
+        calc("typical_name", (cluster,), f'INDEX({names},{typical})&""', as_text(names.array[rows[1:]]), when=flags),
     )
 
 

@@ -27,12 +27,5 @@ def profile_chart(helpers: Helpers, space: Space, results: Results, totals: Tota
     helpers.add(say("charts.profile"), Table([names]), Table([variables, heights]))
     series = [Series(names[index], variables, heights[:, index], "line", index) for index in range(cluster.size)]
     return Chart(
-        say("charts.profile"),
-        "",
-        say("blocks.standardised"),
-        series,
-        "categories",
-        columns=9,
-        rows=15,
-        legend=True,
+        say("charts.profile"), "", say("blocks.standardised"), series, "categories", columns=9, rows=15, legend=True
     )

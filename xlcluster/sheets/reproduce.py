@@ -22,17 +22,11 @@ def python_lines(draft: Draft) -> list[str]:
         return f"pd.read_excel(path, {sheet}, header=None, {cells})"
 
     tidy = '.dropna(how="all").dropna(how="all", axis=1)' if plan.elastic else ""
-    lines = [
-        f'import pandas as pd; path = "{draft.say("about.file_name")}"',
-        f"X = {read(named['input_data'])}{tidy}",
-    ]
+    lines = [f'import pandas as pd; path = "{draft.say("about.file_name")}"', f"X = {read(named['input_data'])}{tidy}"]
     lines.append("X = X.fillna(X.mean()).to_numpy()" if plan.fills_gaps else "X = X.to_numpy()")
     if scale != "none":
         scaler = "StandardScaler" if scale == "zscore" else "MinMaxScaler"
-        lines += [
-            f"from sklearn.preprocessing import {scaler}",
-            f"scaler = {scaler}().fit(X); X = scaler.transform(X)",
-        ]
+        lines += [f"from sklearn.preprocessing import {scaler}", f"scaler = {scaler}().fit(X); X = scaler.transform(X)"]
     if plan.method == "hierarchical":
         return [*lines, "from scipy.cluster.hierarchy import linkage", f'tree = linkage(X, "{plan.linkage}")']
 

@@ -43,13 +43,7 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     sheet, headings = draft.sheet("results"), space.data.row_headings()
     space.checks.watch(sheet, headings[0])
     space.checks.close()
-    data, ok, cluster, ids, points = (
-        space.data,
-        space.checks.ok,
-        clusters.axis,
-        clusters.numbers,
-        space.points,
-    )
+    data, ok, cluster, ids, points = (space.data, space.checks.ok, clusters.axis, clusters.numbers, space.points)
     row_flags: list[Flag] = [ok, data.row_used]
     labels = calc("cluster", (data.point,), f"{final}", final.values, "cluster", row_flags, name="result_cluster")
     array = np.nan_to_num(labels.array).astype(np.int64)
@@ -65,12 +59,7 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
         formula = f"AVERAGEIF({labels},{ids},{source})"
         formula = f"IF({sizes}=0,{fallback},{formula})" if kept else formula
         return calc(
-            title,
-            (cluster, data.variable),
-            formula,
-            values,
-            when=[shown, data.variable_used],
-            otherwise=otherwise,
+            title, (cluster, data.variable), formula, values, when=[shown, data.variable_used], otherwise=otherwise
         )
 
     spare = kept.values if kept else np.zeros((cluster.size, data.variable.size))
@@ -92,16 +81,5 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     notes = scores.items if scores else [Text(draft.say("sheets.results.no_silhouettes"))]
     draft.add_band(sheet, Panel([table]), Panel([*draft.section("distance_to_centroid", distances), *notes], 6))
     return Results(
-        clusters,
-        labels,
-        array,
-        headings[0],
-        row_flags,
-        distances,
-        shown,
-        occupied,
-        sizes,
-        centroids,
-        original,
-        scores,
+        clusters, labels, array, headings[0], row_flags, distances, shown, occupied, sizes, centroids, original, scores
     )

@@ -80,10 +80,7 @@ class Scatter:
         last = f"COUNT({history.numbers})"
         turn = picked(menu, steps.size) or steps.size
         chosen = calc(
-            "iteration",
-            (),
-            f"IF(ISNUMBER({menu}),IF({is_whole_number(menu, last)},{menu},{last}),{last})",
-            turn,
+            "iteration", (), f"IF(ISNUMBER({menu}),IF({is_whole_number(menu, last)},{menu},{last}),{last})", turn
         )
         title = draft.say("charts.replay")
         formula = f"INDEX({across(rounds[0].labels, rounds[-1].labels)},{self._rows},{chosen})"

@@ -98,11 +98,7 @@ def _sheet(
         else f"{before}>0"
     )
     after = calc(
-        "pass_after",
-        (point,),
-        f"IF({stays},{before},{if_chain(distances, limit, cluster)})",
-        done.after,
-        "cluster",
+        "pass_after", (point,), f"IF({stays},{before},{if_chain(distances, limit, cluster)})", done.after, "cluster"
     )
     same, moved, converged = convergence(data.row_count, before, after)
 
@@ -111,11 +107,7 @@ def _sheet(
     for j, (path, first) in enumerate(zip(paths, first_centroids, strict=True)):
         size, previous = sizes[state, j], path[state - 1]
         define(
-            path,
-            {
-                0: first,
-                1: f"{previous}+({size}-{sizes[state - 1, j]})*({points[state - 1]}-{previous})/{size}",
-            },
+            path, {0: first, 1: f"{previous}+({size}-{sizes[state - 1, j]})*({points[state - 1]}-{previous})/{size}"}
         )
 
     centroids = calc("centroid", (cluster, variable), f"AVERAGEIF({after},{ids[0]},{points})", done.centroids)

@@ -59,12 +59,7 @@ def silhouette(
     total = f"SUMPRODUCT(({labels[:]}={ids[cluster]})*({squares})^0.5)"
     formula = f"{total}/MAX({sizes[cluster]}-({labels}={ids[cluster]}),1)"
     means = calc(
-        "mean_distance",
-        (point, cluster),
-        formula,
-        found.mean_distances,
-        "helper",
-        [*flags, occupied[cluster]],
+        "mean_distance", (point, cluster), formula, found.mean_distances, "helper", [*flags, occupied[cluster]]
     )
     own = calc("own_distance", (point,), f"INDEX({means},{labels})", found.own, "helper", flags)
     formula = f"IF({own}<=MIN({means}),SMALL({means},2),MIN({means}))"

@@ -97,10 +97,7 @@ def space(draft: Draft, data: Data, rules: Rules, checks: Checks) -> Space:
     if draft.plan.fills_gaps:
         formula = f"IF(ISNUMBER({cells}),{cells},{mean})"
         original = gapless = calc("gapless", cells.axes, formula, original_array, when=[live, data.row_used])
-    low, high = (
-        statistic("lowest", f"MIN({cells})", found.low),
-        statistic("highest", f"MAX({cells})", found.high),
-    )
+    low, high = (statistic("lowest", f"MIN({cells})", found.low), statistic("highest", f"MAX({cells})", found.high))
     deviation = statistic("deviation", f"IF({high}={low},0,STDEVP({original}))", found.deviation)
     centre = statistic("centre", f"IF({high}={low},{low},CHOOSE({rules.scale_number},0,{mean},{low}))", found.centre)
     spread = statistic(

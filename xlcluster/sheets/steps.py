@@ -36,12 +36,7 @@ def opening(draft: Draft, space: Space, start: Start, row_numbers: Block) -> tup
     if draft.plan.start == "partition":
         overall = np.tile(points.mean(axis=0), (draft.plan.clusters, 1))
         return f"{given}", f"AVERAGE({space.points})", start.whole_numbers(draft.plan.clusters), overall
-    return (
-        "",
-        space.scaled(given),
-        np.zeros(count, dtype=np.int64),
-        space.apply(np.nan_to_num(numbers(given))),
-    )
+    return ("", space.scaled(given), np.zeros(count, dtype=np.int64), space.apply(np.nan_to_num(numbers(given))))
 
 
 def iteration_sheets(draft: Draft, space: Space, start: Start, plot: Plot | None) -> list[Round]:

@@ -111,8 +111,6 @@ def _dominant_variable(draft: Draft, space: Space, totals: Totals) -> list[Notic
     )
     return [
         Notice(
-            f"AND({','.join(conditions)})",
-            holds,
-            draft.sentence("dominant_menu" if number else "dominant", name=name),
+            f"AND({','.join(conditions)})", holds, draft.sentence("dominant_menu" if number else "dominant", name=name)
         )
     ]

@@ -28,11 +28,7 @@ def trace_sheet(draft: Draft, space: Space, clusters: Clusters, history: History
     flags = [valid, clusters.named, data.variable_used]
     own, seen = space.array[row_index], rounds[turn_index].seen(row_index)
     point = calc(
-        space.points.title,
-        (None, variable),
-        f"INDEX({space.points},{row})",
-        own,
-        when=[valid, data.variable_used],
+        space.points.title, (None, variable), f"INDEX({space.points},{row})", own, when=[valid, data.variable_used]
     )
     choices = [
         f"CHOOSE({turn}," + ",".join(done.seen_by(index, row) for done in rounds) + ")" for index in range(cluster.size)
@@ -44,12 +40,7 @@ def trace_sheet(draft: Draft, space: Space, clusters: Clusters, history: History
 
     visited = np.array([done.labels.array[row_index] for done in rounds])
     path = calc(
-        "cluster",
-        (history.iteration,),
-        [f"INDEX({done.labels},{row})" for done in rounds],
-        visited,
-        "cluster",
-        [valid],
+        "cluster", (history.iteration,), [f"INDEX({done.labels},{row})" for done in rounds], visited, "cluster", [valid]
     )
     went = calc("went_to", (), f"INDEX({path},{turn})", path.array[turn_index], "cluster", [valid])
     reach = space.rules.tolerance.limit(np.fmin.reduce(totals.array), own)

@@ -51,12 +51,7 @@ def totals(space: Space) -> Totals:
 
 def variation(draft: Draft, space: Space, results: Results) -> Variation:
     data, ok, spread = space.data, space.checks.ok, totals(space)
-    cluster, ids, centroids, rows = (
-        results.clusters.axis,
-        results.clusters.numbers,
-        results.centroids,
-        data.row_count,
-    )
+    cluster, ids, centroids, rows = (results.clusters.axis, results.clusters.numbers, results.centroids, data.row_count)
     variable, flags = data.variable, [ok, data.variable_used]
     squares = geometry.scatter(space.array, results.label_array, centroids.values)
     formula = f"SUMPRODUCT(({results.labels}={ids})*({space.points}-{centroids})^2)"

@@ -1,4 +1,4 @@
-"""The XML written by hand: cell rows and chart caches. openpyxl cannot save a formula's value."""
+"""The XML written by hand: cell rows, their merges and chart caches. openpyxl cannot save a formula's value."""
 
 from __future__ import annotations
 
@@ -49,6 +49,12 @@ def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[by
         for strip in strips:
             strip.append_to(rows, top)
         yield ("</row>".join(map("".join, rows)) + "</row>").encode()
+
+
+def merges(sheet: Sheet) -> bytes:
+    """These follow the rows directly. Through openpyxl they would take a tenth of a small workbook's time."""
+    ranges = "".join(f'<mergeCell ref="{merge.a1()}"/>' for merge in sheet.merges)
+    return f"<mergeCells>{ranges}</mergeCells>".encode() if ranges else b""
 
 
 def sheet_styles(sheet: Sheet, styles: Styles) -> list[list[int]]:

@@ -67,10 +67,7 @@ class Charts:
         unlisted = [LegendEntry(idx=i, delete=True) for i, series in enumerate(chart.series) if not series.in_legend]
         shown = chart.legend and len(chart.series) - len(unlisted) <= _MOST_LEGEND_ENTRIES
         drawn.legend = Legend(legendPos="r", legendEntry=unlisted, overlay=False) if shown else None
-        corners = (
-            AnchorMarker(col=where.left, row=where.top),
-            AnchorMarker(col=where.right + 1, row=where.bottom + 1),
-        )
+        corners = (AnchorMarker(col=where.left, row=where.top), AnchorMarker(col=where.right + 1, row=where.bottom + 1))
         drawn.anchor = TwoCellAnchor(_from=corners[0], to=corners[1])
         built: ScatterChart | LineChart = drawn
         return built

@@ -14,7 +14,7 @@ from openpyxl.writer.excel import ExcelWriter
 
 from xlcluster.grid.addresses import Area
 from xlcluster.grid.book import Book
-from xlcluster.xlsx.cells import cache, sheet_rows, sheet_styles
+from xlcluster.xlsx.cells import cache, merges, sheet_rows, sheet_styles
 from xlcluster.xlsx.charts import Charts
 from xlcluster.xlsx.skeleton import skeleton
 from xlcluster.xlsx.styles import Styles
@@ -59,7 +59,7 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
                     used = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1).a1().encode()
                     entry.write(_DIMENSION.sub(used, head) + b"<sheetData>")
                     _write_while_making(sheet_rows(book, sheet, numbers), entry, compressor)
-                    part = b"</sheetData>" + tail
+                    part = b"</sheetData>" + merges(sheet) + tail
                     done += sheet.next_row * sheet.next_column
                     if progress:
                         progress(done / total)

@@ -8,7 +8,6 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import ColorScaleRule, Rule
 from openpyxl.packaging.custom import StringProperty
 from openpyxl.workbook.defined_name import DefinedName
-from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
@@ -55,7 +54,6 @@ def _set_up(sheet: Sheet, worksheet: Worksheet) -> None:
     worksheet.sheet_format.customHeight = True
     for column in range(sheet.next_column):
         worksheet.column_dimensions[letters(column)].width = round(sheet.widths.get(column, COLUMN_WIDTH), 1)
-    worksheet.merged_cells = MultiCellRange({CellRange(merge.a1()) for merge in sheet.merges})
     if sheet.frozen:
         worksheet.freeze_panes = address(*sheet.frozen)
     worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)

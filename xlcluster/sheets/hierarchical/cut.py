@@ -9,12 +9,11 @@ import numpy as np
 from xlcluster.grid.blocks import Axis, Block, calc, define, numbering
 from xlcluster.grid.book import Sheet
 from xlcluster.grid.items import Facts, Item, Table
+from xlcluster.reference.hierarchical import DEFAULT_THRESHOLD
 from xlcluster.sheets.draft import Draft, filled, numbers
 from xlcluster.sheets.hierarchical.merging import Merges
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import Clusters, is_whole_number, picked
-
-DEFAULT_THRESHOLD = 2.0
 
 
 @dataclass
@@ -50,10 +49,7 @@ def cut_tree(draft: Draft, space: Space, merges: Merges) -> Cut:
     merged_at = calc("merged_at", (group,), {0: formula, last: f"{rows}"}, tree.merged_at())
     firsts = calc("first_row", (group,), "", tree.first_rows() + 1)
     parts = [older[group - count], younger[group - count]]
-    define(
-        firsts,
-        {0: f"{ids}", count: "MIN(" + ",".join(f"INDEX({firsts[:group]},{part})" for part in parts) + ")"},
-    )
+    define(firsts, {0: f"{ids}", count: "MIN(" + ",".join(f"INDEX({firsts[:group]},{part})" for part in parts) + ")"})
     # A parent is always further down, so these columns look only below their own row.
     parent = f"{rows}+{merged_at}-{ids}"
     roots = calc("root", (group,), "", tree.roots(int(done.value)) + 1)
@@ -65,10 +61,7 @@ def cut_tree(draft: Draft, space: Space, merges: Merges) -> Cut:
     places = calc("place", (group,), "", along)
     define(
         places,
-        {
-            0: f"{offsets}+1",
-            count: "AVERAGE(" + ",".join(f"INDEX({places[:group]},{part})" for part in parts) + ")",
-        },
+        {0: f"{offsets}+1", count: "AVERAGE(" + ",".join(f"INDEX({places[:group]},{part})" for part in parts) + ")"},
     )
     sheet = tree_sheet(draft, space, merges, [merged_at, firsts, roots, offsets, places])
 
@@ -79,11 +72,7 @@ def cut_tree(draft: Draft, space: Space, merges: Merges) -> Cut:
     opened = calc("clusters_so_far", (point,), f"SUM({opens[: point + 1]})", opens.array.cumsum(), "count")
     labels = calc("cluster", (point,), f"INDEX({opened[:]},{leader})", tree.labels(int(done.value)), "cluster")
     clusters = _clusters(draft, count, f"{rows}-{done}", count - int(done.value))
-    items: list[Item] = [
-        *draft.section("cut", done),
-        Facts([done]),
-        Table([*headings, leader, opens, opened, labels]),
-    ]
+    items: list[Item] = [*draft.section("cut", done), Facts([done]), Table([*headings, leader, opens, opened, labels])]
     draft.add(sheet, *items, Table([clusters.numbers, clusters.names, clusters.named]))
     space.checks.watch(sheet, leader, opens, opened, labels)
     return Cut(threshold, wanted, done, merged_at, places, labels, clusters)

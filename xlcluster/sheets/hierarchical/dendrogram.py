@@ -42,11 +42,7 @@ def _branches(helpers: Helpers, space: Space, merges: Merges, cut: Cut) -> Serie
         below = [f"IF({part}>{rows},INDEX({merges.peak},{part}-{rows}),0)" for part in pair]
         x_formulas += [left, left, right, right, None]
         y_formulas += [below[0], f"{merges.peak[step]}", f"{merges.peak[step]}", below[1], None]
-    places, heights, gap = (
-        cut.places.array,
-        np.r_[np.zeros(count), merges.peak.array],
-        np.full(count - 1, np.nan),
-    )
+    places, heights, gap = (cut.places.array, np.r_[np.zeros(count), merges.peak.array], np.full(count - 1, np.nan))
     xs = np.column_stack([*places[[tree.older, tree.older, tree.younger, tree.younger]], gap])
     ys = np.column_stack([heights[tree.older], heights[count:], heights[count:], heights[tree.younger], gap])
     x = calc("chart_x", (corner,), x_formulas[:-1], xs.ravel()[:-1])

@@ -46,10 +46,7 @@ def differences_sheet(draft: Draft, space: Space, other: Axis) -> list[Block]:
         formula = f"ABS({values[..., index]}-{values[other, index]})/{statistics.spread[index]}"
         matrix = calc("difference", (data.point, other), formula, np.abs(column[:, None] - column))
         mean = calc(
-            "mean_difference",
-            (),
-            f"SUM({matrix})/({rows}*({rows}-1))",
-            matrix.values.sum() / (count * (count - 1)),
+            "mean_difference", (), f"SUM({matrix})/({rows}*({rows}-1))", matrix.values.sum() / (count * (count - 1))
         )
         name = calc(
             Message("blocks.variable_number", number=index + 1),

@@ -37,21 +37,11 @@ def merge_steps_sheet(draft: Draft, space: Space, merges: Merges, cut: Cut) -> N
 
 
 def _one_step(draft: Draft, sheet: Sheet, space: Space, merges: Merges, cut: Cut, turn: Block, room: int) -> None:
-    tree, rows, variable, count = (
-        merges.tree,
-        space.data.row_count,
-        space.data.variable,
-        space.data.point.size,
-    )
+    tree, rows, variable, count = (merges.tree, space.data.row_count, space.data.variable, space.data.point.size)
     index = int(turn.value) - 1
     new = calc("new_group", (), f"{rows}+{turn}", count + index + 1)
     members = calc(
-        "members",
-        (),
-        f"INDEX({merges.members},{new})",
-        merges.members.array[[count + index]],
-        "paragraph",
-        width=32,
+        "members", (), f"INDEX({merges.members},{new})", merges.members.array[[count + index]], "paragraph", width=32
     )
     height = calc("height", (), f"INDEX({merges.heights},{turn})", tree.heights[index])
     centre = f"INDEX({merges.means},{new})"

@@ -10,18 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.grid.blocks import (
-    Axis,
-    Block,
-    Formula,
-    as_text,
-    calc,
-    constant,
-    define,
-    echo,
-    numbering,
-    stack,
-)
+from xlcluster.grid.blocks import Axis, Block, Formula, as_text, calc, constant, define, echo, numbering, stack
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Table, Text
 from xlcluster.reference.hierarchical import Tree, grow
@@ -58,10 +47,7 @@ def merge_sheets(draft: Draft, space: Space) -> Merges:
     tree = grow(space.array, draft.plan.linkage, space.rules.tolerance)
     step, group = Axis("merge", count - 1), Axis("group", 2 * count - 1)
     numbers, step_numbers = numbering("group", group), numbering("merge", step)
-    older, younger = (
-        calc("older", (step,), "", tree.older + 1),
-        calc("younger", (step,), "", tree.younger + 1),
-    )
+    older, younger = (calc("older", (step,), "", tree.older + 1), calc("younger", (step,), "", tree.younger + 1))
     heights = calc("height", (step,), "", tree.heights, name="result_heights")
     peaks = np.maximum.accumulate(tree.heights)
     peak = calc("peak", (step,), f"MAX({heights[: step + 1]})", peaks, "helper")
@@ -127,15 +113,9 @@ def _groups(
         names.append(joined if len(joined) <= _LONGEST_MEMBERS else joined[:_LONGEST_MEMBERS] + "…")
     members = calc("members", (group,), "", names, "paragraph", width=32)
     both = f'INDEX({members[:group]},{first})&", "&INDEX({members[:group]},{second})'
-    define(
-        members,
-        {0: own_name, count: f'LEFT({both},{_LONGEST_MEMBERS})&IF(LEN({both})>{_LONGEST_MEMBERS},"…","")'},
-    )
+    define(members, {0: own_name, count: f'LEFT({both},{_LONGEST_MEMBERS})&IF(LEN({both})>{_LONGEST_MEMBERS},"…","")'})
     sizes = calc("size", (group,), "", tree.sizes)
-    define(
-        sizes,
-        {0: f"COUNT({numbers})", count: f"INDEX({sizes[:group]},{first})+INDEX({sizes[:group]},{second})"},
-    )
+    define(sizes, {0: f"COUNT({numbers})", count: f"INDEX({sizes[:group]},{first})+INDEX({sizes[:group]},{second})"})
 
     means = stack("group_mean", (group, data.variable), tree.means)
     a, b = (f"INDEX({means[: step + count]},{part})" for part in (older, younger))
@@ -156,18 +136,8 @@ def _staircase(
 
 
 def _search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
-    tree, step, older, younger, distances = (
-        merges.tree,
-        merges.step,
-        merges.older,
-        merges.younger,
-        merges.distances,
-    )
-    count, state, each = (
-        space.data.point.size,
-        Axis("merge", space.data.point.size, first=0),
-        distances.columns,
-    )
+    tree, step, older, younger, distances = (merges.tree, merges.step, merges.older, merges.younger, merges.distances)
+    count, state, each = (space.data.point.size, Axis("merge", space.data.point.size, first=0), distances.columns)
     assert each
     number, rows = merges.numbers[each], space.data.row_count
     done = constant("merges_done", (state,), np.arange(count))
@@ -196,11 +166,7 @@ def _search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
         f'IF(AND({active[step]}=1,{number}<{younger}),INDEX({distances[: step + count, :]},{younger},{number}),"")'
     )
     partners = _staircase(
-        "partners",
-        (step, each),
-        formula,
-        np.where(tree.active[:-1], tree.distances[tree.younger], np.nan),
-        count,
+        "partners", (step, each), formula, np.where(tree.active[:-1], tree.distances[tree.younger], np.nan), count
     )
     as_near = f"({partners[step, : step + count]}<={limit})*1"
     define(older, f"SUMPRODUCT(MATCH(1,{as_near},0))")

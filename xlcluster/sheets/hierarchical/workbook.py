@@ -41,10 +41,7 @@ def hierarchical_sheets(draft: Draft, data: Data, checks: Checks) -> None:
         Notice(f"SUM({merges.tied})>0", merges.tied.values.any(), draft.sentence("had_tied_merges")),
         Notice(f"{rows}-{cut.done}>{room}", count - cut.done.value > room, draft.sentence("more_clusters")),
     ]
-    charts = [
-        dendrogram(helpers, space, merges, cut),
-        helpers.line("heights", merges.step_numbers, merges.heights),
-    ]
+    charts = [dendrogram(helpers, space, merges, cut), helpers.line("heights", merges.step_numbers, merges.heights)]
     success = draft.sentence("cut_made", done=cut.done, count=(f"({rows}-{cut.done})", count - cut.done.value))
     front = Front(success, charts, notices, [cut.threshold, cut.wanted])
     answer_sheets(helpers, space, results, front)

@@ -1,0 +1,47 @@
+"""The commands and the Python shown in the docs run, and their links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from tests.support import ROOT
+from xlcluster import limits
+from xlcluster.cli import main
+
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[name].read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(name):
+    return [line for block in blocks(name, "sh") for line in block.splitlines() if line.startswith("xlcluster ")]
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if commands(name)])
+def test_what_a_page_shows_runs(name, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "xlcluster" / "examples", tmp_path / "xlcluster" / "examples")
+    for class_list in ("class.txt", "turma.txt"):
+        (tmp_path / class_list).write_text("Student A\nStudent B\n")
+    monkeypatch.chdir(tmp_path)
+    for line in commands(name):
+        assert main(shlex.split(line)[1:]) == 0, line
+    for block in blocks(name, "python"):
+        exec(block, {})
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links(name):
+    targets = re.findall(r"\]\(([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
+    assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.startswith("MAX_") and name != "MAX_MAGNITUDE"])
+def test_every_limit_is_stated(name):
+    value = getattr(limits, name)
+    assert (f"{value >> 20} MB" if name.endswith("BYTES") else f"{value:,}") in PAGES["performance.md"].read_text(
+        "utf-8"
+    )
