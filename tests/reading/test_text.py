@@ -163,3 +163,7 @@ def test_cell_and_byte_limits(read, saved):
         file.truncate(MAX_FILE_BYTES + 1)
     with refused("file_too_large", "MB"):
         read_table(file.name)
+
+
+def test_a_euro_sign_is_not_taken_for_a_cyrillic_letter(read):
+    assert read("item;price\na;12,50 €\nb;13,50 €\n".encode("cp1252")).values.tolist() == [[12.5], [13.5]]

@@ -79,6 +79,19 @@ def test_an_empty_template_shows_guidance_and_no_errors(template, engine):
 
 
 @pytest.mark.parametrize(
+    ("inputs", "status"),
+    [
+        ({"input_variables": [[1.5, 2]]}, "headings"),
+        ({"input_names": [5.1, 4.9, 6]}, "Name column"),
+        ({"input_names": [7, 8, 11]}, "OK"),
+    ],
+)
+def test_a_table_pasted_in_the_wrong_place_loses_nothing_silently(template, inputs, status):
+    pasted = edit(template, input_data=POINTS[:3].tolist(), input_clusters=["a", "b"], **inputs)
+    assert status in calculate(pasted).agrees()["result_status"]
+
+
+@pytest.mark.parametrize(
     ("rows", "variables", "k", "engine"),
     [
         (5, 1, 2, "formualizer"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import signal
 import sys
 import threading
@@ -35,6 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         tell(f"xlcluster: {say.say(error.message)}", to=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # Whoever was reading the summary has stopped; closing the stream at exit would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except MemoryError:
         tell(f"xlcluster: {say('terminal.out_of_memory')}", to=sys.stderr)
         return 2

@@ -19,7 +19,7 @@ _MOST_NAMES = 12
 def tell(*lines: str, to: TextIO | None = None) -> None:
     """Users' text may hold control characters, which a terminal would obey."""
     for line in lines:
-        print("".join(letter if letter.isprintable() else " " for letter in line), file=to or sys.stdout)
+        print("".join(letter if letter.isprintable() else " " for letter in line), file=to or sys.stdout, flush=True)
 
 
 @contextmanager

@@ -37,9 +37,12 @@ def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
 
 
 def sign(book: Book, sheet: Sheet) -> None:
-    """A word in the top right corner. LibreOffice prints no further than the last column that holds something."""
+    """A word in a right-hand corner. LibreOffice draws nothing past the last row and column that hold something."""
+    ends_in_text = any(merge.top < merge.bottom == sheet.next_row - 1 for merge in sheet.merges)
+    row = sheet.next_row if ends_in_text else 0
+    sheet.next_row += ends_in_text
     sheet.next_column = max(sheet.next_column, sheet.merges[0].right + 2)
-    book.put(sheet, constant(None, (), "xlcluster", "signature"), 0, sheet.next_column - 1)
+    book.put(sheet, constant(None, (), "xlcluster", "signature"), row, sheet.next_column - 1)
 
 
 def lines_needed(words: str, width: float) -> int:
@@ -97,7 +100,7 @@ class _Placer:
             lines = text.lines or (1 if fits else lines_needed(text.words, self.columns * COLUMN_WIDTH))
         self._put(block, self.row, self.left, lines, self.columns)
         if text.look in ("title", "status"):
-            self._grow(self.row, 30)
+            self._grow(self.row, 30 if text.look == "title" else 36)
         self.row += lines
         return block
 

@@ -16,6 +16,8 @@ _FIXED_FORMATS = {"count": "0", "cluster": "0;-0;\\–", "percent": "0.0%", "rat
 def number_format(block: Block) -> str:
     if block.look in _FIXED_FORMATS:
         return _FIXED_FORMATS[block.look]
+    if block.role == "input" and block.look == "text":
+        return "@"  # so that a name such as =1+1 stays text when it is edited
     if block.look not in ("number", "helper"):
         return "General"
     typical, largest = _magnitudes(block)

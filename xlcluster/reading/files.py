@@ -63,11 +63,17 @@ def decode(content: bytes, name: str, encoding: str | None) -> tuple[str, tuple[
 def _detected(content: bytes) -> tuple[str | None, str]:
     from charset_normalizer import from_bytes
 
-    # The library takes digits, punctuation and signs such as € for a wrong encoding. So no match is ruled
-    # out for looking odd, and valid UTF-8, which hardly ever arises by chance, ranks first.
+    # The library takes digits, punctuation and signs such as € for a wrong encoding. So no match is ruled out
+    # for looking odd. Valid UTF-8 hardly ever arises by chance and ranks first; lone Cyrillic letters rank last.
     matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    best = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
+    best = max(
+        matches, key=lambda match: ("utf_8" in match.could_be_from_charset, _is_plausible(str(match))), default=None
+    )
     return (None, "") if best is None else (str(best), best.encoding)
+
+
+def _is_plausible(text: str) -> bool:
+    return not re.search("[Ѐ-џ]", text) or bool(re.search("[Ѐ-џ]{3}", text))
 
 
 def _decoded(content: bytes, name: str, encoding: str) -> str:

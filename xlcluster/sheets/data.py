@@ -59,7 +59,9 @@ class Data:
 def data_sheet(draft: Draft, checks: Checks) -> Data:
     plan = draft.plan
     point, variable = Axis("point", plan.rows), Axis("variable", plan.variables)
-    headings = variable.labels = draft.given("input_variables", "variable", (None, variable), "", "text")
+    headings = variable.labels = draft.given(
+        "input_variables", "variable", (None, variable), "", "text", align="center"
+    )
     cells = draft.given("input_data", "data", (point, variable), np.nan)
     names = draft.given("input_names", "name", (point,), "", "text") if plan.named_rows else None
     classes = draft.given("input_classes", "class", (point,), "", "text") if plan.classes else None
@@ -98,6 +100,8 @@ def data_sheet(draft: Draft, checks: Checks) -> Data:
     draft.add(sheet, Table(columns, freeze=1, headings=over))
     checks.watch(sheet, row_numbers)
     _check(draft, checks, sheet, data)
+    if names and plan.template:
+        _check_paste(checks, headings, names)
     return data
 
 
@@ -132,6 +136,17 @@ def _check(draft: Draft, checks: Checks, sheet: Sheet, data: Data) -> None:
         in_table = f"COUNT({cells[..., :]})*COUNT({cells[:, ...]})>0"
         expected.append(f'OR({cells}<>"",{in_table})')
     sheet.highlights.append(Highlight([cells], f"AND({','.join(expected)})", "bad"))
+
+
+def _check_paste(checks: Checks, headings: Block, names: Block) -> None:
+    """A table pasted with no headings, or with no names, would silently lose its first row or variable."""
+    checks.require("has_headings", f"COUNT({headings})=0", np.isnan(numbers(headings)).all())
+    typed = numbers(names)[:, 0]
+    count = (~np.isnan(typed)).sum()
+    # Numbers that only go up are identifiers.
+    rising = f"SUMPRODUCT(({names[1:]}>{names[:-1]})*1)>=COUNT({names})-1"
+    passed = count < filled(names).sum() or (np.diff(np.nan_to_num(typed)) > 0).sum() >= count - 1
+    checks.require("has_names", f"OR(COUNT({names})<COUNTA({names}),{rising})", passed)
 
 
 def _outside(draft: Draft, sheet: Sheet, data: Data) -> list[Block]:

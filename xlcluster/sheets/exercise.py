@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from xlcluster.grid.blocks import EMPTY, Axis, Block, ByColumn, calc, constant
-from xlcluster.grid.book import Sheet
+from xlcluster.grid.blocks import EMPTY, MENTION, Axis, Block, ByColumn, calc, constant
+from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.items import Facts, Table, Text
 from xlcluster.grid.printing import print_formulas
 from xlcluster.sheets.build import method_draft
@@ -48,19 +48,26 @@ def _withhold_answers(draft: Draft) -> None:
     book.printed = [(cell, block) for cell, block in book.printed if block.role != "task"]
     print_formulas(book)
     book.printed = []
-    # What is given would show errors until the steps before it are done.
     for block in book.blocks():
         if block.role == "formula" and block.name != "checks_ok":
             formula = block.formula
             if isinstance(formula, str):
-                block.formula = _quiet(formula)
+                block.formula = _waiting(book, formula)
             elif isinstance(formula, ByColumn):
-                block.formula = ByColumn(list(map(_quiet, formula.templates)))
+                block.formula = ByColumn([_waiting(book, template) for template in formula.templates])
             else:
-                block.formula = {row: template and _quiet(template) for row, template in formula.items()}
+                block.formula = {row: template and _waiting(book, template) for row, template in formula.items()}
 
 
-def _quiet(template: str) -> str:
+def _waiting(book: Book, template: str) -> str:
+    """A given formula stays blank until the steps before it are done, instead of showing errors or zeros."""
+    awaited = {}
+    for mention in MENTION.finditer(template):
+        block = book.places[int(mention[1])].block
+        if all(part.role == "task" for part in block.parts or [block]):
+            awaited[mention[0]] = f"COUNT({mention[0]})"
+    if awaited:
+        template = f"IF({'*'.join(awaited.values())}=0,{EMPTY},{template})"
     return f"IFERROR({template},{EMPTY})"
 
 

@@ -13,6 +13,7 @@ from xlcluster.sheets.data import Data
 from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.dynamic import iterations_sheet
 from xlcluster.sheets.history import History, check_histories, history
+from xlcluster.sheets.replay import replay
 from xlcluster.sheets.results import results_sheet
 from xlcluster.sheets.rules import rules
 from xlcluster.sheets.scatter import Scatter
@@ -47,9 +48,9 @@ def kmeans_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     results = results_sheet(draft, space, clusters, rounds[-1].labels, rounds[-1].centroids)
     trace_sheet(draft, space, clusters, log)
     front = _front(helpers, log)
-    if draft.plan.elastic:
-        front.charts.insert(0, scatter.replay(log))
-        front.menus = scatter.menus
+    if clusters.named:
+        front.charts.insert(0, replay(helpers, space, clusters.named, scatter, log))
+        front.menus = scatter.plotted.menus
     else:
         title = draft.say("charts.final")
         front.charts.insert(0, scatter.chart(title, results.labels, results.original_centroids, False, results.shown))

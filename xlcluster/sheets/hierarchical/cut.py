@@ -11,7 +11,7 @@ from xlcluster.grid.book import Sheet
 from xlcluster.grid.items import Facts, Item, Table
 from xlcluster.reference.hierarchical import DEFAULT_THRESHOLD
 from xlcluster.sheets.draft import Draft, filled, numbers
-from xlcluster.sheets.hierarchical.merging import Merges
+from xlcluster.sheets.hierarchical.groups import Merges
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import Clusters, is_whole_number, picked
 

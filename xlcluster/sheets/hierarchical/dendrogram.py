@@ -10,7 +10,7 @@ from xlcluster.grid.items import Table
 from xlcluster.sheets.chart_data import Helpers
 from xlcluster.sheets.draft import filled, numbers
 from xlcluster.sheets.hierarchical.cut import Cut
-from xlcluster.sheets.hierarchical.merging import Merges
+from xlcluster.sheets.hierarchical.groups import Merges
 from xlcluster.sheets.space import Space
 
 _MOST_NAMED_LEAVES = 250  # a chart holds 255 series

@@ -9,7 +9,7 @@ from xlcluster.grid.book import Highlight, Sheet
 from xlcluster.grid.items import Facts, Table, Text
 from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.hierarchical.cut import Cut
-from xlcluster.sheets.hierarchical.merging import Merges
+from xlcluster.sheets.hierarchical.groups import Merges
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.start import is_whole_number, picked
 
