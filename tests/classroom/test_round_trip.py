@@ -115,6 +115,22 @@ def test_disguised_numbers_are_still_typed(disguise, tmp_path):
     assert grade.total <= (10 if "Data" in disguise else 0) and grade.problem.startswith("typed")
 
 
+def test_a_slip_that_breaks_later_formulas_costs_only_its_own_step(tmp_path):
+    def answer(step, formula, value, index):
+        plain = re.sub(r"^IF\(COUNTIF.*(AVERAGEIF.*)\)$", r"\1", formula)
+        return f'="Cluster "&{formula}' if step == "assign" else f"={plain}"
+
+    (grade,) = xlcluster.grade(
+        tmp_path, [fill(set_exercise(tmp_path, names=["Ana"])["Ana"], tmp_path / "in.xlsx", answer)]
+    )
+    assert list(grade.steps.values()) == [100, 100, 100, 0, 100] and grade.typed_cells == 0 and "text" in grade.problem
+
+
+def test_an_untouched_exercise_shows_no_merge_and_no_move(tmp_path):
+    tree, steps = (calculate(set_exercise(tmp_path / m, m, ["Ana"])["Ana"]) for m in ("hierarchical", "kmeans"))
+    assert set(tree.column("Merges", "Older group")) == set(steps.column("Iteration 1", "Same cluster?")) == {""}
+
+
 def test_formulas_after_a_typed_step_keep_their_credit(tmp_path):
     def answer(step, formula, value, index):
         return round(value, 2) if step == "centroids" else f"={formula}"
@@ -146,7 +162,7 @@ def test_practice_gives_live_feedback(method, engine, tmp_path):
 
     def verdicts(book, engine):
         words = [value for cells in calculate(book, engine).values.values() for value in cells.values()]
-        return {str(word)[:11] for word in words} & {"Not done", "Right", "Check again"}
+        return {str(word)[:11] for word in words} & {"Not done", "Not done ye", "Right", "Check again"}
 
     slip = fill(
         path, tmp_path / "slip.xlsx", lambda step, formula, value, index: f"={formula}" + "+0.01" * (index == 0)

@@ -1,7 +1,7 @@
 """Marking one hand-in, cell by cell.
 
-A cell is right when it equals the key, or what the key's formula makes of the student's own earlier cells. It
-counts as typed when it does not follow the data, which a second calculation on other data brings out.
+A cell is right when it equals the key, or what the key's formula makes of the student's own earlier cells, or the key
+once the earlier slips are mended. It counts as typed when it does not follow the data.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from xlcluster.audit.stored import Stored, Value
 from xlcluster.grid.addresses import area, formulas
 from xlcluster.grid.blocks import Block
 from xlcluster.sheets.draft import Draft
-from xlcluster.sheets.exercise import scored_cells
+from xlcluster.sheets.feedback import scored_cells
 
 _SHADOW = "xlcluster shadow"
 _CLOSE_ENOUGH = 1e-6
@@ -39,8 +39,9 @@ class Mark:
     column: int
     where: Where
     formula: str  # the key's, with every reference naming its sheet
+    slack: float
     found: Value = None
-    verdict: str = "right"  # right, carried (right given an earlier slip), empty, typed or wrong
+    verdict: str = "right"  # right, carried (right given an earlier slip), empty, typed, text or wrong
 
     @property
     def expected(self) -> float:
@@ -60,37 +61,51 @@ def mark(key: Draft, hand_in: Stored) -> list[Mark]:
     _restore_given(workbook, key, hand_in)
     workbook.add_sheet(_SHADOW)
     workbook.set_formulas_batch(_SHADOW, 1, 1, [[f"={cell.formula}"] for cell in marks])
-    own, shadows = _calculate(workbook, marks)
     steps = {cell.where for cell in marks}
     sources = _sources(key) | steps
-    for cell, value in zip(marks, own, strict=True):
+    for cell, value, shadow in zip(marks, *_calculate(workbook, marks), strict=True):
         cell.found = value
         if _is_empty(hand_in, cell.where):
             cell.verdict = "empty"
         elif not _reaches(hand_in, cell.where, sources):
             cell.verdict = "typed"
-    _find_unmoving(workbook, key, marks, shadows)
-
-    slacks = {block: 1e-9 * np.nanmax(np.abs(block.values)) for block in {cell.block for cell in marks}}
-    for cell, shadow in zip(marks, shadows, strict=True):
-        if cell.earns and not _same(cell.expected, cell.found, slacks[cell.block]):
-            follows = isinstance(shadow, float | str) and _same(shadow, cell.found, slacks[cell.block])
-            cell.verdict = "carried" if follows and _has_earlier_work(hand_in, cell, steps) else "wrong"
+        elif not _same(cell.expected, value, cell.slack):
+            follows = isinstance(shadow, float | str) and _same(shadow, value, cell.slack)
+            is_carried = follows and _has_earlier_work(hand_in, cell, steps)
+            cell.verdict = "carried" if is_carried else "text" if isinstance(value, str) and value else "wrong"
+    _mend_in_order(workbook, marks)
+    _find_unmoving(workbook, key, marks)
     return marks
 
 
-def _find_unmoving(workbook: Any, key: Draft, marks: list[Mark], shadows: list[Value]) -> None:
+def _mend(workbook: Any, cells: list[Mark]) -> None:
+    for cell in cells:
+        sheet, row, column = cell.where
+        workbook.set_formula(sheet, row + 1, column + 1, f"={cell.formula}")
+
+
+def _mend_in_order(workbook: Any, marks: list[Mark]) -> None:
+    """Put the key's formula in place of each step's slips, and credit the later cells that this sets right."""
+    for block in dict.fromkeys(cell.block for cell in marks):
+        slips = [cell for cell in marks if cell.block is block and not cell.earns]
+        _mend(workbook, slips)
+        later = (
+            [cell for cell in marks[marks.index(slips[-1]) + 1 :] if cell.verdict in ("wrong", "text")] if slips else []
+        )
+        for cell, value in zip(later, _calculate(workbook, later)[0] if later else [], strict=True):
+            if _same(cell.expected, value, cell.slack):
+                cell.verdict = "carried"
+
+
+def _find_unmoving(workbook: Any, key: Draft, marks: list[Mark]) -> None:
     """Mark as typed each cell that stays put on other data while the key's formula would move."""
+    own, shadows = _calculate(workbook, marks)
     data = key.book.named()["input_data"]
     _put(workbook, key, data, _other_data(data.values))
-    typed = [cell for cell in marks if cell.verdict == "typed"]
     while any(cell.earns for cell in marks):
-        # A typed cell would hold still all that follows it, so the key's formula stands in for it.
-        for (sheet, row, column), formula in ((cell.where, cell.formula) for cell in typed):
-            workbook.set_formula(sheet, row + 1, column + 1, f"={formula}")
         moved, should_move = set(), set()
-        for cell, shadow, now, shadow_now in zip(marks, shadows, *_calculate(workbook, marks), strict=True):
-            if cell.earns and not _same(cell.found, now):
+        for cell, value, shadow, now, shadow_now in zip(marks, own, shadows, *_calculate(workbook, marks), strict=True):
+            if cell.earns and not _same(value, now):
                 moved.add(cell)
             if cell.earns and not _same(shadow, shadow_now):
                 should_move.add(cell)
@@ -103,16 +118,18 @@ def _find_unmoving(workbook: Any, key: Draft, marks: list[Mark], shadows: list[V
             return
         for cell in typed:
             cell.verdict = "typed"
+        # A typed cell would hold still all that follows it.
+        _mend(workbook, typed)
 
 
 def _marks(key: Draft) -> Iterator[Mark]:
     for task in key.tasks:
         for block in task.blocks:
             _, sheet, top, left = key.book.places[block.serial]
-            scored = scored_cells(block)
+            scored, slack = scored_cells(block), 1e-9 * np.nanmax(np.abs(block.values))
             for row, column, formula in sorted(formulas(key.book.places, block, sheet=_SHADOW)):
                 if scored[row, column]:
-                    yield Mark(task.key, block, row, column, (sheet, top + row, left + column), formula)
+                    yield Mark(task.key, block, row, column, (sheet, top + row, left + column), formula, slack)
 
 
 def _restore_given(workbook: Any, key: Draft, hand_in: Stored) -> None:

@@ -35,18 +35,23 @@ def write_report(grades: Sequence[Grade], path: Path, say: Language, force: bool
     ]
     with replacing(path, force) as file:
         if path.suffix.lower() == ".csv":
-            file.write(_csv(columns))
+            file.write(_csv(columns, say))
         else:
             write_book(_book(columns, say), file)
 
 
-def _csv(columns: Sequence[tuple[str, Sequence[object]]]) -> bytes:
-    text = io.StringIO()
-    for row in zip(*([heading, *cells] for heading, cells in columns), strict=True):
+def _csv(columns: Sequence[tuple[str, Sequence[object]]], say: Language) -> bytes:
+    """In the dialect that this language's spreadsheets open."""
+
+    def spell(cell: object) -> object:
+        if isinstance(cell, float):
+            return say.number(cell, 12)
         # A spreadsheet would run a name such as =1+1.
-        csv.writer(text).writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell for cell in row
-        )
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    text = io.StringIO()
+    rows = zip(*([heading, *map(spell, cells)] for heading, cells in columns), strict=True)
+    csv.writer(text, delimiter=say("formulas.separator")).writerows(rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

@@ -10,7 +10,7 @@ COLUMN_WIDTH = 12
 LINE_HEIGHT = 15.5
 _WIDEST_TEXT = 36
 _SAMPLE = 2000
-_FIXED_FORMATS = {"count": "0", "cluster": "0;-0;\\–", "percent": "0.0%", "ratio": "0.000", "scientific": "0E+00"}
+_FIXED_FORMATS = {"count": "0", "cluster": "0", "percent": "0.0%", "ratio": "0.000", "scientific": "0E+00"}
 
 
 def number_format(block: Block) -> str:
@@ -21,9 +21,11 @@ def number_format(block: Block) -> str:
     if block.look not in ("number", "helper"):
         return "General"
     typical, largest = _magnitudes(block)
-    if typical < 0.01 or largest >= 1e12:
+    if typical < 0.001 or largest >= 1e12:
         return "0.000E+00"
-    return "#,##0.0000" if typical < 0.1 else "#,##0.000" if typical < 1000 else "#,##0.0"
+    usual = "#,##0.0000" if typical < 0.1 else "#,##0.000" if typical < 1000 else "#,##0.0"
+    # Far larger numbers, pasted in later, would not fit the column.
+    return usual if largest >= 1e7 else f"[>=10000000]0.000E+00;[<=-10000000]-0.000E+00;{usual}"
 
 
 def needed_width(block: Block) -> float:

@@ -84,7 +84,8 @@ class Job:
         shared = replace(
             shared, named_rows=bool(table.names), source_rows=bool(table.dropped), classes=len(self.class_list)
         )
-        return replace(shared, **more)
+        repeats = method == "hierarchical" and table.names is not None and len(set(table.names.cells)) < rows
+        return replace(shared, repeated_names=repeats, **more)
 
     def inputs(self, plan: Plan) -> dict[str, NDArray[Any]]:
         table = self.table

@@ -54,6 +54,7 @@ class Task:
     """One of the method's own steps, on one sheet: what a student fills in."""
 
     key: str
+    number: int
     blocks: tuple[Block, ...]
     feedback: Block | None = None
 
@@ -129,7 +130,7 @@ class Draft:
         """A section that an exercise leaves to the student."""
         if not self.plan.role:
             return self.section(key, *blocks[:printed], number=number)
-        task = Task(key, blocks)
+        task = Task(key, number or 0, blocks)
         self.tasks.append(task)
         items = self.section(key, number=number)
         # A key and its exercise must match cell for cell, so both keep a line for the feedback.

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import numpy as np
-
-from xlcluster.grid.blocks import EMPTY, MENTION, Axis, Block, ByColumn, calc, constant
-from xlcluster.grid.book import Book, Sheet
-from xlcluster.grid.items import Facts, Table, Text
+from xlcluster.grid.blocks import EMPTY, MENTION, ByColumn, constant
+from xlcluster.grid.book import Book
+from xlcluster.grid.items import Facts, Text
 from xlcluster.grid.printing import print_formulas
 from xlcluster.sheets.build import method_draft
-from xlcluster.sheets.checks import traffic_light
-from xlcluster.sheets.draft import Draft, Task
+from xlcluster.sheets.draft import Draft
+from xlcluster.sheets.feedback import feedback_sheet
 from xlcluster.sheets.plan import Inputs, Plan
-
-_CLOSE_ENOUGH = 1e-7
 
 
 def exercise_draft(plan: Plan, inputs: Inputs) -> Draft:
     draft = method_draft(plan, inputs)
     say, family = draft.say, "kmeans" if plan.method == "steps" else plan.method
+    if plan.method == "hierarchical":
+        # Its steps refer to each other, so they are not built in the order that they are done.
+        draft.tasks.sort(key=lambda task: task.number)
     student = draft.given("input_student", "student", (), "", "text", width=36)
     draft.add(
         draft.sheet("exercise", subtitle=say(f"classroom.roles.{plan.role}")),
@@ -30,9 +29,7 @@ def exercise_draft(plan: Plan, inputs: Inputs) -> Draft:
     if plan.role != "key":
         _withhold_answers(draft)
     if plan.role == "practice":
-        sheet = draft.sheet("feedback")
-        for number, task in enumerate(draft.tasks):
-            _give_feedback(draft, sheet, task, number)
+        feedback_sheet(draft)
     return draft.finish()
 
 
@@ -69,41 +66,3 @@ def _waiting(book: Book, template: str) -> str:
     if awaited:
         template = f"IF({'*'.join(awaited.values())}=0,{EMPTY},{template})"
     return f"IFERROR({template},{EMPTY})"
-
-
-def _give_feedback(draft: Draft, sheet: Sheet, task: Task, seed: int) -> None:
-    """Compare one weighted sum of the step's cells, which tells right from wrong and gives no cell away."""
-    random, tables, terms, total, size, count = np.random.default_rng(seed), [], [], 0.0, 0.0, 0
-    for block in task.blocks:
-        wanted = scored_cells(block)
-        scale = np.abs(block.values[wanted]).max(initial=0) or 1
-        weights = (1000 + np.floor(9000 * random.random(wanted.shape))) * wanted / 10 ** np.ceil(np.log10(scale))
-        axes = (Axis("row", wanted.shape[0]), Axis("column", wanted.shape[1]))
-        factors = constant("weights", axes, weights, "plain")
-        tables.append(Table([factors]))
-        terms.append(f"SUMPRODUCT({block.whole},{factors})")
-        products = np.nan_to_num(block.values) * weights
-        total, size, count = total + products.sum(), size + np.abs(products).sum(), count + int(wanted.sum())
-    needed, target = constant("cells_to_fill", (), count), constant("weighted_target", (), float(total))
-    margin = constant("weighted_margin", (), float(f"{_CLOSE_ENOUGH * max(size, 1):.1g}"), "plain")
-    filled = calc("cells_filled", (), "COUNTA(" + ",".join(f"{block.whole}" for block in task.blocks) + ")", 0)
-    weighted = calc("weighted_sum", (), f"IFERROR({'+'.join(terms)},{EMPTY})", 0.0)
-    place = draft.book.places[task.blocks[0].serial]
-    heading = Text(f"{place.sheet}: {draft.say(f'steps.{task.key}.heading')}", "heading")
-    draft.add(sheet, heading, Facts([needed, filled, target, weighted, margin]), *tables)
-
-    hint = draft.text("check_again", hint=draft.say(f"steps.{task.key}.hint"))
-    verdict = f"IF(IFERROR(ABS({weighted}-{target})<={margin},0),{draft.text('right')},{hint})"
-    cell = task.feedback
-    assert cell
-    cell.role, cell.formula = "formula", f"IF({filled}<{needed},{draft.text('not_done')},{verdict})"
-    owner = next(other for other in draft.book.sheets if other.name == draft.book.places[cell.serial].sheet)
-    owner.highlights += traffic_light([cell], f"{cell}={draft.text('right')}", f"{cell}={hint}")
-
-
-def scored_cells(block: Block) -> np.ndarray:
-    """The cells of a step that hold a number in the key."""
-    exists = np.arange(len(block.values))[:, None] >= np.array(
-        [block.first_row(column) for column in range(block.values.shape[1])]
-    )
-    return np.asarray(exists & ~np.isnan(block.values))

@@ -42,6 +42,7 @@ class Plan:
     scaled: bool = False
     fills_gaps: bool = False
     named_rows: bool = False
+    repeated_names: bool = False
     source_rows: bool = False
     classes: int = 0
     template: bool = False

@@ -117,7 +117,7 @@ def _sheet(
     tied = int((done.distances <= done.limit[:, None]).sum()) - point.size
     ties = calc("ties", (), f"SUMPRODUCT(({distances}<={limit})*1)-{data.row_count}", tied)
 
-    sheet = draft.sheet("pass", number, verdict(draft, moved, converged))
+    sheet = draft.sheet("pass", number, verdict(draft, number, moved, converged))
     row_numbers = constant(
         "turn" if order else "row", (state,), [draft.say("live.start"), *range(1, state.size)], "word"
     )

@@ -80,7 +80,9 @@ def start(draft: Draft, data: Data, checks: Checks) -> tuple[Start, list[Item], 
 
 def settings_sheet(draft: Draft, space: Space, items: list[Item], aside: list[Item] | None = None) -> None:
     panels = [Panel([*items, *space.rules.items], 7), *([Panel(aside)] if aside else [])]
-    draft.add_band(draft.sheet("settings"), *panels)
+    draft.add_band(
+        draft.sheet("settings", subtitle=draft.say("sheets.data.exercise") if draft.plan.role else None), *panels
+    )
 
 
 def _cluster_count(clusters: Clusters, checks: Checks) -> Block:

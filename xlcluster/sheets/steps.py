@@ -58,8 +58,9 @@ def convergence(sheet_rows: Block, before: Block, after: Block) -> tuple[Block, 
     return same, moved, calc("converged", (), formula, bool(stayed.all()))
 
 
-def verdict(draft: Draft, moved: Block, converged: Block) -> Block:
-    going, going_value = draft.sentence("still_moving", count=moved)
+def verdict(draft: Draft, number: int, moved: Block, converged: Block) -> Block:
+    has_clusters = number > 1 or draft.plan.start == "partition"
+    going, going_value = draft.sentence("still_moving" if has_clusters else "first_placed", count=moved)
     value = draft.say("live.settled") if converged.value else going_value
     return calc("status", (), f"IF({converged}=1,{draft.text('settled')},{going})", value)
 
@@ -97,7 +98,7 @@ def _sheet(
     formula = f"SUMPRODUCT(({distances}<={limit})*1)-{data.row_count}"
     ties = calc("ties", (), formula, int(iteration.tied.sum()))
 
-    sheet = draft.sheet("iteration", number, verdict(draft, moved, converged))
+    sheet = draft.sheet("iteration", number, verdict(draft, number, moved, converged))
     headings = data.row_headings()
     chart = plot(draft.say("charts.iteration", number=number), after, centroids) if plot else None
     # An exercise gives the first centroids when they are only copies of the start.

@@ -15,7 +15,7 @@ from xlcluster.sheets.space import Space
 
 def distances_sheet(draft: Draft, space: Space, merges: Merges, active: Block) -> None:
     point, step, distances, count = space.data.point, merges.step, merges.distances, space.data.point.size
-    other, each = point.twin(), distances.columns
+    other, each = Axis("point", count, merges.labels), distances.columns
     assert each
     differences = differences_sheet(draft, space, other)
     formula = f"SQRT(SUMXMY2({space.points},{space.points[other]}))"

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.grid.blocks import Axis, Block, Formula, as_text, calc, define, stack
 from xlcluster.reference.hierarchical import Tree
+from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.space import Space
 
 _LONGEST_MEMBERS = 80
@@ -34,12 +35,17 @@ class Merges:
 
 
 def group_blocks(
-    space: Space, tree: Tree, numbers: Block, older: Block, younger: Block
+    draft: Draft, space: Space, tree: Tree, numbers: Block, older: Block, younger: Block
 ) -> tuple[Block, Block, Block, Block]:
     data, group, step = space.data, numbers.rows, older.rows
     assert group and step and data.point.labels
     count, names = data.point.size, list(as_text(data.point.labels.array))
     first, second, own_name = older[group - count], younger[group - count], f'{data.point.labels[group]}&""'
+    if draft.plan.repeated_names:
+        own_name, names = (
+            f'{numbers}&" "&{data.point.labels[group]}',
+            [f"{row} {name}" for row, name in enumerate(names, 1)],
+        )
     tags = [*names, *(f"#{number + 1}" for number in range(count, group.size))]
     labels = calc("group_name", (group,), {0: own_name, count: f'"#"&{numbers}'}, tags)
 

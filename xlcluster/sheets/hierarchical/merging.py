@@ -32,7 +32,7 @@ def merge_sheets(draft: Draft, space: Space) -> Merges:
     is_inverted = tree.heights * (1 + space.rules.tolerance.relative) < peaks
     inverted = calc("inverted", (step,), f"IF({heights}*(1+{relative})<{peak},1,0)", is_inverted)
     tied = calc("tied", (step,), "", tree.tied)
-    labels, members, sizes, means = group_blocks(space, tree, numbers, older, younger)
+    labels, members, sizes, means = group_blocks(draft, space, tree, numbers, older, younger)
     group.labels = labels
     distances = stack("distance", (group, group.twin()), tree.distances)
     merges = Merges(

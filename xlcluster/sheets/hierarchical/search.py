@@ -26,6 +26,9 @@ def search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
         f'IF(AND({active[step]}=1,{number}>{oldest}),_xlfn.MINIFS({distances[each, :each]},{active[step, :each]},1),"")'
     )
     nearest = staircase("nearest_older", (step, each), formula, tree.nearest, count)
+    if draft.plan.role:
+        # A student's search waits for the distances of the merge before it.
+        define(nearest, {0: formula, 1: f'IF(COUNT({distances[step + (count - 1), :]})=0,"",{formula})'})
     nearest.first_rows = [step.size, *(nearest.first_rows or [])[1:]]
     smallest = calc("smallest", (step,), f"MIN({nearest})", tree.smallest)
     limit = calc(
