@@ -10,7 +10,7 @@ from xlcluster.audit.stored import CellError, read_workbook
 
 # Functions that all three engines agree on. Only MINIFS is newer than Excel 2007.
 FUNCTIONS = """ABS AND AVERAGE AVERAGEIF CHOOSE COLUMNS COUNT COUNTA COUNTIF DEVSQ IF IFERROR INDEX INT ISNUMBER LEFT
-LEN MATCH MAX MIN NA OR ROWS SMALL SQRT STDEVP SUM SUMIF SUMPRODUCT SUMSQ SUMXMY2 TRIM _xlfn.MINIFS"""
+LEN MATCH MAX MIN NA OR ROW ROWS SMALL SQRT STDEVP SUM SUMIF SUMPRODUCT SUMSQ SUMXMY2 TRIM _xlfn.MINIFS"""
 TEXT = re.compile(r'"(?:[^"]|"")*"')
 SHEET = re.compile(r"'(?:[^']|'')+'!")
 
@@ -102,7 +102,8 @@ def _check_plotted(reference, stored, may_be_missing):
     values = [stored.values[sheet].get((r, c)) for r in range(top, bottom + 1) for c in range(left, right + 1)]
     allowed = (None, CellError("#N/A")) if may_be_missing else (None,)
     assert all(isinstance(value, float) or value in allowed for value in values), stored.names["plotted"]
-    cached = {int(point.get("idx")): float(point.find("v").text) for point in reference.iter("pt")}
+    points = {int(point.get("idx")): point.find("v").text for point in reference.iter("pt")}
+    cached = {index: float(text) for index, text in points.items() if text != "#N/A"}
     assert cached == {index: value for index, value in enumerate(values) if isinstance(value, float)}
 
 

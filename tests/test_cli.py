@@ -56,7 +56,7 @@ def test_standard_input(monkeypatch, folder):
     [
         ("kmeans t.csv -k 5", "distinct rows is 4"),
         ("kmeans t.csv -k 0", "from 1 to 50"),
-        ("kmeans t.csv -k two", "not two"),
+        ("kmeans t.csv -k two", "not “two”"),
         ("kmeans t.csv", "required: -k"),
         ("kmeans t.csv -k", "-k has a missing"),
         ("kmeans t.csv -k 2 --columns height", "height"),

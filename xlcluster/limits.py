@@ -16,7 +16,7 @@ MAX_MAGNITUDE = 1e100  # squares and their sums must stay finite
 MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 300 * 2**20
 MAX_SOURCE_CELLS = 5_000_000
-MAX_AUDITED_BYTES = 400 * 2**20  # unpacked
+MAX_AUDITED_BYTES = 1500 * 2**20  # unpacked
 MAX_HAND_IN_BYTES = 10 * 2**20  # unpacked
 
 # Silhouettes cost rows² × variables × clusters to calculate; past any of these they are left out.

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from xlcluster.files import check_target, replacing
-from xlcluster.language import speaking
+from xlcluster.language import Language, speaking
 from xlcluster.planning.job import Job, Recipe
 from xlcluster.reference import geometry
 from xlcluster.reference.geometry import Floats, Integers
@@ -37,6 +37,12 @@ class Result:
     @property
     def k(self) -> int:
         return len(self.sizes)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or assumed, and any warning."""
+        say = Language(self.recipe.plan.language)
+        return [say.say(note) for note in (*self.recipe.provenance.notes, *self.recipe.notes)]
 
     def save(self, path: str | os.PathLike[str], force: bool = False, progress: Progress | None = None) -> Path:
         """Write the workbook. An existing file is replaced only with `force`."""

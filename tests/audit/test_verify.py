@@ -90,6 +90,14 @@ def test_an_unusable_input_is_named(xyz):
     assert found.meaning == "Variables, row 2, variable 3"
 
 
+def test_a_redirected_name_is_named(xyz):
+    def redirect(workbook):
+        workbook.defined_names["result_sse"].attr_text = "Data!$D$5"
+
+    (found,) = xlcluster.verify(change(xyz, redirect)).differences
+    assert (found.kind, found.meaning, found.found) == ("name", "result_sse", "Data!$D$5")
+
+
 def test_a_deleted_sheet_is_named(xyz):
     (found,) = xlcluster.verify(change(xyz, lambda workbook: workbook.remove(workbook["Trace"]))).differences
     assert (found.kind, found.sheet) == ("structure", "Trace")

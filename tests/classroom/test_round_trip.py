@@ -128,7 +128,12 @@ def test_a_slip_that_breaks_later_formulas_costs_only_its_own_step(tmp_path):
 
 def test_an_untouched_exercise_shows_no_merge_and_no_move(tmp_path):
     tree, steps = (calculate(set_exercise(tmp_path / m, m, ["Ana"])["Ana"]) for m in ("hierarchical", "kmeans"))
-    assert set(tree.column("Merges", "Older group")) == set(steps.column("Iteration 1", "Same cluster?")) == {""}
+    assert (
+        set(tree.column("Merges", "Merge distance"))
+        == set(tree.column("Merges", "Older group"))
+        == set(steps.column("Iteration 1", "Same cluster?"))
+        == {""}
+    )
 
 
 def test_formulas_after_a_typed_step_keep_their_credit(tmp_path):

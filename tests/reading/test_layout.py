@@ -130,3 +130,19 @@ def test_total_column_is_left_out_only_if_it_is_a_sum(read):
     assert "total_columns" in notes(read(text))
     assert read(text, columns="x,y,total").variables == ("x", "y", "Total")
     assert read(CLEAN.replace(",y", ",Total")).variables == ("x", "Total")
+
+
+@pytest.mark.parametrize(
+    "closing", ["Mean,0.25,32\nSD,2.3,8.8\n", "Min,-3,20\nMax,2.25,41\nAverage,0.25,32\n", "North Total,0.75,96\n"]
+)
+def test_statistics_and_subtotals_are_not_rows(read, closing):
+    assert_clean(read(CLEAN + closing))
+
+
+@pytest.mark.parametrize("closing", ["Max,7,7\n", "Max,7,7\nTotal,7.75,103\n"])
+def test_a_person_called_max_is_a_row(read, closing):
+    assert read(CLEAN + closing).names.cells[-1] == "Max"
+
+
+def test_the_index_of_a_small_sample_is_no_variable(read):
+    assert read(",a,b\n70,1.5,2\n5,2.5,3\n12,4.5,9\n").variables == ("a", "b")

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -83,3 +85,12 @@ def test_data_frame_columns_have_roles():
 def test_unusable_objects(data, key):
     with refused(key):
         read_table(data)
+
+
+def test_an_open_file_is_refused_rather_than_read_as_lines():
+    with refused("unsupported_object", "StringIO"):
+        read_table(io.StringIO("a,b\n1,2\n3,4\n"))
+
+
+def test_a_row_in_memory_that_happens_to_sum_the_others_stays():
+    assert len(read_table({"a": [1, 2, 3, 4, 5, 15], "b": [1, 1, 1, 1, 1, 5]}).values) == 6

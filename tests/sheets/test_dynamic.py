@@ -50,8 +50,8 @@ def test_rows_and_clusters_come_and_go(book, engine):
     [
         ({"input_data": {(13, 0): 1}}, "partly filled"),
         ({"input_data": {(13, 0): "x", (13, 1): "y"}}, "text"),
-        ({"outside_below": {(30, 0): 1}}, "no room"),
-        ({"outside_beside": {(0, 0): 1}}, "no room"),
+        ({"outside_data": {(300, 1): 1}}, "no room"),
+        ({"outside_data": {(2, 5): 1}}, "no room"),
         ({"input_start": {(0, 1): None}}, "starting centroid"),
         ({"input_clusters": [None, " ", None]}, "name at least one"),
         ({"input_scale": "other"}, "pick a scaling"),

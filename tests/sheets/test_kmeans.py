@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 
 import xlcluster
-from tests.live import live_session
+from tests.live import live_sessions
 from tests.support import FAST_ENGINES, blobs, calculate, cells_of, change, edit, needs_libreoffice, save
 from xlcluster.audit.stored import CellError
 
@@ -73,7 +73,9 @@ def test_running_out_of_iterations_shows_no_result(tmp_path):
         ({"input_data": {(2, 1): "7"}}, "text"),
         ({"input_data": {(2, 1): None}}, "cleared"),
         ({"input_start": {(4, 0): 3}}, "starting cluster"),
-        ({"outside_below": [[1, 2, 3]]}, "outside"),
+        ({"outside_data": {(13, 2): 1}}, "outside"),
+        ({"outside_data": {(11, 2): "5,5"}}, "outside"),
+        ({"outside_data": {(3, 5): 1}}, "outside"),
         ({"input_tolerance": None}, "tolerance"),
     ],
 )
@@ -154,7 +156,7 @@ def test_users_text_stays_text(engine, tmp_path):
     names = ["=1+1", "#N/A", "_x000D_", "<b>&\"'", "a\x01b", "+1"]
     path = save(xlcluster.kmeans(pd.DataFrame(blobs(6), names, ["=A1", "@x"]), 2), tmp_path)
     found = calculate(path, engine).agrees()
-    assert found["input_names"].tolist()[:4] == names[:4] and not found.stored.formulas["Data"]
+    assert found["input_names"].tolist()[:4] == names[:4] and len(found.stored.formulas["Data"]) == len(names)
     assert cells_of(openpyxl.load_workbook(path), "input_names")[0][0].data_type == "s"
 
 
@@ -176,7 +178,25 @@ def test_the_about_sheets_python_reproduces_the_run(options, tmp_path, monkeypat
         assert (scope["fit"].labels_ + 1).tolist() == result.labels.tolist()
 
 
+MISHAPS = {
+    "a data row deleted": [("delete_row", "Data", 7)],
+    "a working row deleted": [("delete_row", "Iteration 2", 7)],
+    "a result row deleted": [("delete_row", "Results", 7)],
+    "a row inserted above": [("insert_row", "Data", 4), ("type", "Data.C5", 0, 0, 50)],
+    "a row inserted below": [("insert_row", "Data", 14), ("type", "Data.C15", 0, 0, 50)],
+    "a column inserted": [("insert_column", "Data", 3)],
+    "a cell cut away": [("move", "Data.C7", 20, 6), ("type", "Data.C7", 0, 0, 9)],
+    "results sorted": [("sort", "Results.A5:F14", 2)],
+    "a result typed over": [("type", "result_cluster", 0, 0, 1)],
+}
+
+
 @needs_libreoffice
-@pytest.mark.parametrize("sheet", ["Data", "Iteration 2", "Results"])
-def test_a_row_deleted_in_libreoffice_is_never_ok(sheet, xyz):
-    assert live_session(xyz, [("delete_row", sheet, 7)], ["checks_ok"]) == [[[0]]]
+@pytest.mark.parametrize("scale", ["none", "zscore"])
+def test_mishaps_in_an_open_libreoffice_are_never_ok(scale, tmp_path):
+    frame = pd.DataFrame(blobs(10, 3, seed=2), list("ABCDEFGHIJ"), list("xyz"))
+    path = save(xlcluster.kmeans(frame, 2, start="rows:2,1", scale=scale), tmp_path)
+    harmless = [[("sort", "Data.A5:E14", 2), ("delete_row", "Data", 25)]]
+    found = live_sessions(path, [*MISHAPS.values(), *harmless], ["checks_ok"], saved_as=tmp_path / "sorted.xlsx")
+    assert dict(zip([*MISHAPS, "sorted"], np.ravel(found), strict=True)) == dict.fromkeys(MISHAPS, 0) | {"sorted": 1}
+    assert xlcluster.verify(tmp_path / "sorted.xlsx").differences[:3] == []

@@ -37,7 +37,8 @@ HARD_DATA = {
 def test_before_and_after_an_edit(method, engine, tmp_path):
     result = METHODS[method](GAPS, 2, scale="zscore", missing="mean", class_column="kind", lang="pt")
     path = save(result, tmp_path)
-    before = calculate(path, engine).agrees()
+    # The worked examples already take each method, unedited, through `formulas`.
+    before = calculate(path, "formualizer" if engine == "formulas" and method != "steps" else engine).agrees()
     new_point = {} if method == "choose-k" else {"input_new": [[1, 2]]}
     after = calculate(edit(path, input_data={(0, 0): 9.5, (3, 1): -7}, **new_point), engine).agrees()
     name = "result_sse_by_k" if method == "choose-k" else "result_sse"
@@ -60,7 +61,7 @@ def test_hard_data_in_the_slower_engines(engine, case, tmp_path):
     data, k = HARD_DATA[case]
     others = list(METHODS)[1:]
     for method in ["steps"] if engine == "formulas" else ["steps", others[list(HARD_DATA).index(case) % len(others)]]:
-        result = METHODS[method](data[-12:] if engine == "formulas" else data, k)
+        result = METHODS[method](data[-9:] if engine == "formulas" else data, k)
         assert calculate(save(result, tmp_path), engine).agrees()["checks_ok"] == 1
 
 

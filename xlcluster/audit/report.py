@@ -8,7 +8,7 @@ from typing import Any
 from xlcluster.language import Language
 
 # Causes come before their effects.
-KINDS = ("structure", "input", "typed_over", "formula", "value", "stale")
+KINDS = ("structure", "name", "input", "typed_over", "formula", "value", "stale")
 _MOST_PRINTED = 20
 
 
@@ -28,7 +28,7 @@ class Report:
     engine: str
     cells_checked: int
     differences: list[Difference]
-    status: str  # what the workbook's own summary should say
+    status: str  # what the workbook's own summary says
 
     @property
     def ok(self) -> bool:

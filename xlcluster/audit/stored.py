@@ -77,7 +77,7 @@ class _Parser(WorkSheetParser):
         return cell
 
 
-def read_workbook(path: Path, max_unpacked: int) -> Stored:
+def read_workbook(path: Path, max_unpacked: int, must_be_ours: bool = False) -> Stored:
     """Nothing in the file is run or fetched: only its own XML is parsed."""
     if not path.is_file():
         raise InputError("audit.no_file", path=path)
@@ -85,19 +85,21 @@ def read_workbook(path: Path, max_unpacked: int) -> Stored:
         check_archive(path, max_unpacked)
         with path.open("rb") as file, warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return _parse(ExcelReader(file, read_only=True, keep_links=False), Stored(path))
-    except InputError:
+            return _parse(ExcelReader(file, read_only=True, keep_links=False), Stored(path), must_be_ours)
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # a damaged file can fail in zipfile, zlib, the XML parser or openpyxl
         raise InputError("audit.unreadable", path=path) from error
 
 
-def _parse(reader: Any, stored: Stored) -> Stored:
+def _parse(reader: Any, stored: Stored, must_be_ours: bool) -> Stored:
     reader.read_manifest()
     reader.read_workbook()
-    strings = _shared_strings(reader)
     reader.read_custom()
     stored.properties = {item.name: str(item.value) for item in reader.wb.custom_doc_props}
+    if must_be_ours:
+        stored.plan()  # refuses a stranger's file before its cells are read
+    strings = _shared_strings(reader)
     stored.names = {
         name.name: name.attr_text for name in reader.parser.defined_names.definedName if name.localSheetId is None
     }

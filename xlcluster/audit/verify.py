@@ -14,8 +14,9 @@ from xlcluster.audit.rebuilding import current_inputs, follow_sheets
 from xlcluster.audit.report import KINDS, Difference, Report
 from xlcluster.audit.spelling import canonical
 from xlcluster.audit.stored import CellError, Stored, Value, Values, read_workbook
-from xlcluster.grid.addresses import address, formulas
+from xlcluster.grid.addresses import address, area, formulas, reference
 from xlcluster.grid.blocks import Block
+from xlcluster.grid.book import Book
 from xlcluster.language import InputError, Language, speaking
 from xlcluster.limits import MAX_AUDITED_BYTES
 from xlcluster.planning.job import check_choice
@@ -28,8 +29,7 @@ def verify(workbook: str | os.PathLike[str], engine: str = "formualizer", lang: 
     """Audit a workbook. Cells are described in `lang`, or else in the workbook's own language."""
     with speaking(lang or "en"):
         check_choice("--engine", engine, ENGINES)
-        stored = read_workbook(Path(workbook), MAX_AUDITED_BYTES)
-        stored.plan()
+        stored = read_workbook(Path(workbook), MAX_AUDITED_BYTES, must_be_ours=True)
         return compare(stored, recalculate(stored, engine), engine, lang)
 
 
@@ -52,12 +52,27 @@ def compare(stored: Stored, recalculated: Values, engine: str, lang: str | None 
         )
         for sheet, extent, now in follow_sheets(draft.book, stored)
     ]
-    checked = 0
+    differences, checked = differences or _misplaced_names(draft.book, stored), 0
     if not differences:
         audit = _Audit(draft, stored, recalculated, say)
         differences, checked = (sorted(audit.differences(), key=lambda found: KINDS.index(found.kind)), audit.checked)
-    status = next((block.value for block in draft.book.blocks() if block.name == "result_status"), "")
-    return Report(str(stored.path), engine, checked, differences, status)
+    return Report(str(stored.path), engine, checked, differences, _status(stored, recalculated))
+
+
+def _status(stored: Stored, recalculated: Values) -> str:
+    found = stored.locate("result_status")
+    return str(recalculated.get(found[0], {}).get(found[1][:2]) or "") if found else ""
+
+
+def _misplaced_names(book: Book, stored: Stored) -> list[Difference]:
+    """Scripts read results through the defined names, and this audit reads the inputs through them."""
+    differences = []
+    for name, block in book.named().items():
+        sheet, cells = book.places[block.serial].sheet, area(book.places, block)
+        if stored.locate(name) != (sheet, cells):
+            expected = reference(book.places, block)
+            differences.append(Difference("name", sheet, cells.a1(), name, expected, stored.names.get(name)))
+    return differences
 
 
 class _Audit:

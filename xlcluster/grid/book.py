@@ -65,7 +65,7 @@ class Book:
         live = [
             area(self.places, place.block)
             for place in sheet.places
-            if place.block.role != "constant" and place.block.look != "label"
+            if place.block.role != "constant" and place.block.look not in ("label", "unseen")
         ]
         if not live:
             return None

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.language import InputError, Language, Message
-from xlcluster.limits import MAX_CLASSES, MAX_CLUSTERS
+from xlcluster.limits import MAX_CLASSES, MAX_CLUSTERS, MAX_MAGNITUDE
 from xlcluster.reference import geometry
 from xlcluster.reference.geometry import Floats, Integers
 from xlcluster.reference.scaling import DOMINANT_SHARE, SCALES, Scaling, scaling
@@ -44,6 +44,9 @@ class Job:
         check_count("--seed", self.seed, 0, 2**63 - 1)
         if len(self.table.values) < 2:
             raise InputError("errors.too_few_rows")
+        spans = np.fmax.reduce(self.table.values) - np.fmin.reduce(self.table.values)
+        if (tiny := np.flatnonzero((spans > 0) & (spans < 1 / MAX_MAGNITUDE))).size:
+            raise InputError("errors.too_small", column=self.table.variables[tiny[0]], limit=1 / MAX_MAGNITUDE)
         if len(self.class_list) > MAX_CLASSES:
             raise InputError("errors.too_many_classes", count=len(self.class_list), limit=MAX_CLASSES)
 
@@ -131,10 +134,16 @@ def padded(values: Floats, rows: int) -> Floats:
 
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
-    if value not in choices:
+    if not isinstance(value, str) or value not in choices:
         raise InputError("errors.bad_choice", option=option, value=value, choices=tuple(choices))
 
 
 def check_count(option: str, value: object, lowest: int, highest: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not lowest <= int(value) <= highest:
-        raise InputError("errors.bad_count", option=option, value=value, lowest=lowest, highest=highest)
+        raise InputError(
+            "errors.bad_count",
+            option=option,
+            value=f"“{value}”" if isinstance(value, str) else value,
+            lowest=lowest,
+            highest=highest,
+        )

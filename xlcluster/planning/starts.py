@@ -16,7 +16,6 @@ from xlcluster.reference import geometry, kmeans, starts
 from xlcluster.reference.geometry import Floats, Integers, Tolerance
 from xlcluster.reference.kmeans import labels_of_rows
 
-NAMED_STARTS = ("best", "kmeans++", "random", "partition")
 _MOST_ROUNDS = 1000
 
 
@@ -64,7 +63,9 @@ def best_rows(job: Job, clusters: int, run: Callable[[Integers], float] | None =
 def beginning(
     job: Job, start: str, clusters: int, options: ReadOptions, run: Callable[[Integers], float] | None = None
 ) -> Beginning:
-    points, (kind, _, argument) = job.points, str(start).partition(":")
+    if not isinstance(start, str):
+        raise InputError("errors.unknown_start", value=type(start).__name__)
+    points, (kind, _, argument) = job.points, start.partition(":")
     if start == "best":
         return from_rows(best_rows(job, clusters, run), "best", job)
     if start == "kmeans++":

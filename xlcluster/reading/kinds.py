@@ -75,8 +75,8 @@ def _kind_of_numbers(frame: Frame, column: int, variables: int) -> Kind:
 def _is_counter(frame: Frame, column: int, heading: str, variables: int) -> bool:
     is_long = len(frame.body) >= _SURE_COUNT
     if frame.has_header and column == 0 and (ROW_NUMBER.fullmatch(heading) or ROW_LABEL.fullmatch(heading)):
-        # Sorting and filtering spoil a count, but with no heading at all nothing less is evidence enough.
-        return counts_rows(frame, column) or (_is_unique(frame, column) and (bool(heading) or is_long))
+        # Sorting and filtering spoil a count, as in the unheaded index that pandas and R write.
+        return counts_rows(frame, column) or (_is_unique(frame, column) and (bool(heading) or is_long or variables > 2))
     if frame.has_header and COUNTER.fullmatch(heading):
         return counts_rows(frame, column, from_anywhere=is_long)
     is_axis = len(heading) == 1  # x or t

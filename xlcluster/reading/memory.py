@@ -20,6 +20,8 @@ from xlcluster.reading.wording import tidy
 
 
 def frame_of_object(data: Any, area: Area) -> Frame:
+    if hasattr(data, "read"):  # its lines would pass for rows of one cell
+        raise InputError("reading.unsupported_object", type=type(data).__name__)
     if hasattr(data, "to_frame"):  # a Series
         data = data.to_frame()
     if isinstance(data, Mapping):

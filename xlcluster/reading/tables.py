@@ -74,7 +74,7 @@ def _dropped(body: Grid, row: int, names: int | None, missing: tuple[str, ...]) 
 
 
 def _without_total_rows(frame: Frame, values: Values) -> tuple[Frame, Values]:
-    totals, doubtful = total_rows(frame.body, values)
+    totals, doubtful = total_rows(frame.body, values, bool(frame.source))
     if doubtful:
         frame = frame.noting(total_rows_note(frame.body, doubtful, "reading.total_rows_kept"))
     if not totals:

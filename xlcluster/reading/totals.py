@@ -11,7 +11,7 @@ from xlcluster.language import Message
 from xlcluster.reading.forms import Form
 from xlcluster.reading.frame import Frame
 from xlcluster.reading.grid import Grid
-from xlcluster.reading.vocabulary import SUMMARY, TOTAL
+from xlcluster.reading.vocabulary import MAIN_SUMMARY, SUMMARY, TOTAL
 from xlcluster.reading.wording import folded, quoted, some
 
 Values = NDArray[np.float64]
@@ -25,9 +25,13 @@ def without_closing_summaries(frame: Frame) -> Frame:
     end = len(frame.body)
     while end > 1 and SUMMARY.fullmatch(folded(frame.body.label(end - 1))):
         end -= 1
+    if end + 1 < len(frame.body):
+        first, second = (MAIN_SUMMARY.fullmatch(folded(frame.body.label(row))) for row in (end, end + 1))
+        end += bool(second and not first)  # a lone Max above the total is someone's name
     # A label that also occurs higher up is a category, such as an average rating.
     closing = {frame.body.label(row) for row in range(end, len(frame.body))}
-    if not closing or any(
+    # Max, SD and DP are also a person, a state and a code, so they count only beside a mean or a total.
+    if not any(MAIN_SUMMARY.fullmatch(folded(label)) for label in closing) or any(
         not TOTAL.match(folded(label)) and (frame.body.cells[:end] == label).any() for label in closing
     ):
         return frame
@@ -35,7 +39,7 @@ def without_closing_summaries(frame: Frame) -> Frame:
     return replace(frame, body=frame.body.take_rows(slice(end))).noting(note)
 
 
-def total_rows(body: Grid, values: Values) -> tuple[list[int], list[int]]:
+def total_rows(body: Grid, values: Values, from_file: bool) -> tuple[list[int], list[int]]:
     """The rows that add up others, and those that are labelled as totals but do not."""
     labelled = _labelled_rows(body)
     parts = np.nan_to_num(values)
@@ -47,7 +51,7 @@ def total_rows(body: Grid, values: Values) -> tuple[list[int], list[int]]:
         sums = (running[row] - running[before], running[after] - running[row], running[-1])
         if any(2 * _agree(values[row], total, _ROUNDING).sum() >= values.shape[1] for total in sums):
             totals.append(row)
-    if not labelled and (len(body) >= _BEYOND_CHANCE) and values.shape[1] > 1:
+    if from_file and not labelled and (len(body) >= _BEYOND_CHANCE) and values.shape[1] > 1:
         for row in (0, len(body) - 1):
             rest = running[-1] - parts[row]
             if _agree(values[row], rest, _EXACT).all() and (np.count_nonzero(parts, axis=0) > 3).all():
@@ -83,6 +87,6 @@ def _labelled_rows(body: Grid) -> list[int]:
     rows: set[int] = set()
     for column in np.flatnonzero((body.forms == Form.TEXT).any(axis=0))[:3]:
         cells = body.cells[:, column].tolist()
-        if labels := {cell for cell in set(cells) if TOTAL.match(cell.lower())}:
+        if labels := {cell for cell in set(cells) if TOTAL.match(cell.lower()) or cell.endswith((" Total", " total"))}:
             rows.update(row for row, cell in enumerate(cells) if cell in labels)
     return sorted(rows)

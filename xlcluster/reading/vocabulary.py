@@ -9,7 +9,9 @@ MISSING = frozenset(
 
 _SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
 TOTAL = re.compile(rf"\W*(?:{_SUM})\b")
-SUMMARY = re.compile(rf"\W*(?:{_SUM}|mean|average|media|median|mediana|desvio.padrao|std|std\.? dev\.?)\W*")
+_MAIN = rf"{_SUM}|mean|average|avg|media|median|mediana|desvio.padrao|std|std?\.? ?dev\.?|standard deviation"
+MAIN_SUMMARY = re.compile(rf"\W*(?:{_MAIN})\W*")
+SUMMARY = re.compile(rf"\W*(?:{_MAIN}|dp|sd|varian(?:ce|cia)|(?:min|max)(?:imum|imo)?|count|contagem)\W*")
 REMARK = re.compile(r"(?:#|//) |(?:sources?|fontes?|notes?|notas?|obs\.?) ?:|.*[:=]$")
 UNIT = re.compile(r"[(\[].*[)\]]|%|[kcm]?[gml][23]?|t|s|h|min|ha|°[cf]|\w{0,2}[$€£]|usd|eur|brl|years|anos")
 

@@ -16,17 +16,18 @@ _MOST_ARGUMENTS = 100
 
 
 class Checks:
-    """First the checks on inputs, closed by `close_inputs`; then those on the working, closed by `close`."""
+    """Checks come in three stages: the inputs, the working and the results. Each stage ends with its own call."""
 
     ready: Block  # 1 when the inputs can be used
-    ok: Block  # 1 when the result is final
+    ok: Block  # 1 when the working is sound too, so that results may show
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._checks: dict[str, Block] = {}
-        self._on_inputs = 0
+        self._stages: list[tuple[str, list[Block]]] = []
         self._watched: list[tuple[Sheet, Sequence[Block]]] = []
-        self.counts: list[Block] = []  # the figures that checks compare
+        self.margin = constant("margin", (), 1e-6, "plain")
+        self.counts = [self.margin]  # the figures that checks compare
         self.extra: list[Item] = []
 
     def require(self, key: str, condition: str, passed: bool | np.bool_) -> Block:
@@ -40,36 +41,30 @@ class Checks:
         self._watched += [(sheet, blocks[at : at + _MOST_ARGUMENTS]) for at in range(0, len(blocks), _MOST_ARGUMENTS)]
 
     def close_inputs(self) -> None:
-        self._on_inputs = len(self._checks)
-        self.ready = self._all("inputs_ok")
+        self.ready = self._close("input_checks", "inputs_ok")
 
-    def close(self) -> None:
-        draft, part = self._draft, Axis("part", len(self._watched))
+    def close_working(self) -> None:
+        part = Axis("part", len(self._watched))
         sizes = [sum(map(_cell_count, blocks)) for _, blocks in self._watched]
         counts = ["COUNT(" + ",".join(f"{block.whole}" for block in blocks) + ")" for _, blocks in self._watched]
-        expected, found = (constant("numbers_expected", (part,), sizes), calc("numbers_found", (part,), counts, sizes))
-        # Damage explains any other failure, so it is named before them.
-        working = {key: self._checks.pop(key) for key in list(self._checks)[self._on_inputs :]}
-        self.require("whole", f"SUMXMY2({expected},{found})=0", True)
-        self._checks |= working
-        self.ok = self._all("checks_ok", name="checks_ok")
-
-        sheet, checks = draft.sheet("checks"), list(self._checks.values())
+        expected, found = constant("numbers_expected", (part,), sizes), calc("numbers_found", (part,), counts, sizes)
         names = constant("sheet", (part,), [watched.name for watched, _ in self._watched])
-        draft.add(
-            sheet,
-            Facts([self.ok], 6),
-            *draft.section("input_checks"),
-            Facts([*checks[: self._on_inputs], self.ready], 6),
-            *draft.section("working_checks"),
-            Facts(checks[self._on_inputs :], 6),
-            *draft.section("counts"),
-            Facts(self.counts, 6),
-            *self.extra,
-            *draft.section("whole"),
-            Table([names, expected, found]),
-        )
-        for blocks in ([self.ok], [*checks[: self._on_inputs], self.ready], checks[self._on_inputs :]):
+        self.extra += [*self._draft.section("whole"), Table([names, expected, found])]
+        # Damage explains any other failure, so it is named before them.
+        later = {key: self._checks.pop(key) for key in self._open()}
+        self.require("whole", f"SUMXMY2({expected},{found})=0", True)
+        self._checks |= later
+        self.ok = self._close("working_checks", "working_ok")
+
+    def finish(self) -> None:
+        """Close the last stage, and write the checks sheet."""
+        draft, overall = self._draft, self._close("result_checks", "checks_ok")
+        overall.name = "checks_ok"
+        groups = [[self._stages[-1][1].pop()], *(blocks for _, blocks in self._stages)]
+        sheet = draft.sheet("checks")
+        stages = [item for key, blocks in self._stages if blocks for item in (*draft.section(key), Facts(blocks, 6))]
+        draft.add(sheet, Facts([overall], 6), *stages, *draft.section("counts"), Facts(self.counts, 6), *self.extra)
+        for blocks in filter(None, groups):
             sheet.highlights += traffic_light(blocks, f"{blocks[0]:plain}=1", f"{blocks[0]:plain}<>1")
 
     def status(self, success: tuple[str, str]) -> Block:
@@ -80,9 +75,15 @@ class Checks:
             value = value if check.value else self._draft.say(f"live.failed.{key}")
         return calc("status", (), f"IFERROR({formula},{self._draft.text('failed.whole')})", value, name="result_status")
 
-    def _all(self, title: str, name: str = "") -> Block:
+    def _open(self) -> list[str]:
+        closed = {block for _, blocks in self._stages for block in blocks}
+        return [key for key, check in self._checks.items() if check not in closed]
+
+    def _close(self, stage: str, title: str) -> Block:
         product = "*".join(f"{check}" for check in self._checks.values())
-        return calc(title, (), f"IFERROR({product},0)", all(check.value for check in self._checks.values()), name=name)
+        passed = calc(title, (), f"IFERROR({product},0)", all(check.value for check in self._checks.values()))
+        self._stages.append((stage, [*(self._checks[key] for key in self._open()), passed]))
+        return passed
 
 
 def traffic_light(blocks: Sequence[Block], good: str, bad: str) -> list[Highlight]:

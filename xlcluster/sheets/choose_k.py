@@ -38,7 +38,7 @@ def choose_k_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     settings_sheet(draft, space, items)
     runs = [_run_sheet(draft, space, start) for start in starts]
     check_histories(space, [run.log for run in runs])
-    checks.close()
+    checks.close_working()
     _summary(draft, space, runs)
 
 

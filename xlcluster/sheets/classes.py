@@ -24,7 +24,7 @@ def cross_table(draft: Draft, space: Space, results: Results) -> tuple[Block | N
     )
     counts = geometry.sums((own[:, None] == known).astype(float), results.label_array, cluster.size)
     # COUNTIFS would read * ? < > in a class's name as a pattern.
-    formula = f'SUMPRODUCT(({results.labels}={ids})*({classes}&""={listed}&""))'
+    formula = f'SUMPRODUCT(({results.final}={ids})*({classes}&""={listed}&""))'
     table = calc("rows_of_class", (cluster, kind), formula, counts, "count", [shown])
     wrong = np.nan_to_num(results.sizes.array) - counts.max(axis=1)
     misplaced = calc("class_errors", (cluster,), f"{results.sizes}-MAX({table})", wrong, "count", [shown])

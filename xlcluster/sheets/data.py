@@ -14,7 +14,6 @@ from xlcluster.sheets.checks import Checks
 from xlcluster.sheets.draft import Draft, filled, numbers
 
 _ROWS_WATCHED_BELOW = 1000
-_COLUMNS_WATCHED_BESIDE = 5
 
 
 @dataclass
@@ -66,7 +65,9 @@ def data_sheet(draft: Draft, checks: Checks) -> Data:
     names = draft.given("input_names", "name", (point,), "", "text") if plan.named_rows else None
     classes = draft.given("input_classes", "class", (point,), "", "text") if plan.classes else None
     origins = draft.given("input_source_rows", "source_row", (point,), np.nan, "count") if plan.source_rows else None
-    row_numbers, variable_numbers = numbering("row", point), numbering("number", variable)
+    # As formulas, the numbers stay in order when the table is sorted.
+    row_numbers = calc("row", (point,), f"ROW()-ROW({headings[0]})", np.arange(1, plan.rows + 1))
+    variable_numbers = numbering("number", variable)
     point.labels = names or row_numbers
     is_number = ~np.isnan(numbers(cells))
 
@@ -100,6 +101,7 @@ def data_sheet(draft: Draft, checks: Checks) -> Data:
     draft.add(sheet, Table(columns, freeze=1, headings=over))
     checks.watch(sheet, row_numbers)
     _check(draft, checks, sheet, data)
+    _check_surroundings(draft, checks, sheet, data, [block for block in (*columns, *over.values()) if block])
     if names and plan.template:
         _check_paste(checks, headings, names)
     return data
@@ -112,7 +114,7 @@ def _check(draft: Draft, checks: Checks, sheet: Sheet, data: Data) -> None:
     in_use = data.wanted
     is_gap = ~filled(cells) & data.used[:, None] & in_use
 
-    built_for = constant("rows_built_for", (), plan.rows)
+    built_for = constant("cells_built_for", (), plan.rows * plan.variables)
     width = f"SUM({data.variable_used})" if data.variable_used else f"COLUMNS({cells})"
     gaps = calc("gaps", (), f"{rows}*{width}-COUNT({cells})", int(rows.value * in_use.sum() - is_number.sum()))
     allowed = draft.given("input_gaps", "gaps_allowed", (), 0, "count") if plan.fills_gaps else None
@@ -120,14 +122,11 @@ def _check(draft: Draft, checks: Checks, sheet: Sheet, data: Data) -> None:
     few_gaps = gaps.value <= (np.nan_to_num(numbers(allowed)).item() if allowed else 0)
     draft.faults.append((cells, is_text if few_gaps else is_text | is_gap))
 
-    checks.require("rows_kept", f"ROWS({cells})={built_for}", True)
+    checks.require("rows_kept", f"AND(ROWS({cells})*COLUMNS({cells})={built_for},{data.row_numbers[0]}=1)", True)
     if plan.elastic:
         checks.require("has_data", f"COUNTA({cells})>0", filled(cells).any())
     checks.require("no_text", f"COUNTA({cells})=COUNT({cells})", not is_text.any())
     checks.require("no_gaps", f"{gaps}<={allowed or 0}", few_gaps)
-    outside = _outside(draft, sheet, data)
-    stray = sum(int((~np.isnan(numbers(block))).sum()) for block in outside)
-    checks.require("fits", "COUNT(" + ",".join(f"{block}" for block in outside) + ")=0", stray == 0)
 
     expected = [f"NOT(ISNUMBER({cells}))"]
     if plan.fills_gaps:
@@ -149,17 +148,20 @@ def _check_paste(checks: Checks, headings: Block, names: Block) -> None:
     checks.require("has_names", f"OR(COUNT({names})<COUNTA({names}),{rising})", passed)
 
 
-def _outside(draft: Draft, sheet: Sheet, data: Data) -> list[Block]:
-    """The empty cells next to the table, where a number would be ignored."""
-    _, _, row, column = draft.book.places[data.cells.serial]
-    below = draft.given(
-        "outside_below", "outside", (Axis("row", _ROWS_WATCHED_BELOW), data.variable.twin()), np.nan, "unseen"
+def _check_surroundings(draft: Draft, checks: Checks, sheet: Sheet, data: Data, table: list[Block]) -> None:
+    """A number typed or inserted next to the table would be ignored. One range spans it and the cells around it."""
+    _, _, top, left = draft.book.places[data.cells.serial]
+    rows, right = data.point.size, left + data.variable.size
+    usual = np.full((1 + rows + _ROWS_WATCHED_BELOW, right + (5 if draft.plan.elastic else 1)), np.nan)
+    # Deleting empty rows or columns shrinks the range, and is no fault.
+    height, width = draft.inputs.get("outside_data", usual).shape
+    around = draft.given("outside_data", "outside", (Axis("row", height), Axis("column", width)), np.nan, "unseen")
+    draft.book.put(sheet, around, top - 1, 0)
+    is_number = ~np.isnan(numbers(around))
+    is_clear = not (
+        is_number[rows + 1 :].any()
+        or is_number[:, right:].any()
+        or filled(around)[rows + 1 : rows + 2, left:right].any()
     )
-    draft.book.put(sheet, below, row + data.point.size, column)
-    if not draft.plan.elastic:
-        return [below]
-    beside = draft.given(
-        "outside_beside", "outside", (data.point.twin(), Axis("column", _COLUMNS_WATCHED_BESIDE)), np.nan, "unseen"
-    )
-    draft.book.put(sheet, beside, row, column + data.variable.size)
-    return [below, beside]
+    own = ",".join(f"{block}" for block in table)
+    checks.require("fits", f"AND(COUNT({around})=COUNT({own}),COUNTA({around[rows + 1, left:right]})=0)", is_clear)

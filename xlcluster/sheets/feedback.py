@@ -19,7 +19,7 @@ def scored_cells(block: Block) -> NDArray[np.bool_]:
     first_rows = np.array([block.first_row(column) for column in range(block.values.shape[1])])
     scored: NDArray[np.bool_] = (np.arange(len(block.values))[:, None] >= first_rows) & ~np.isnan(block.values)
     if block.look == "number":
-        return scored & (block.values != 0)  # a row's distance to itself
+        scored &= block.values != 0  # a row's distance to itself
     if block.rows and block.rows.first == 0 and (block.values[0] == 1).all():
         scored[0] = False  # the sizes of clusters that start from one row each
     return scored

@@ -39,7 +39,8 @@ def kmeans_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     else:
         rounds = iterations_sheet(draft, space, beginning)
     if scatter is None:
-        checks.close()
+        checks.close_working()
+        checks.finish()
         return
 
     log = history(draft, space, rounds)

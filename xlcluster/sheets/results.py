@@ -21,6 +21,7 @@ MOST_COMPARED = 50  # clusters in tables that grow with their square or with row
 @dataclass
 class Results:
     clusters: Clusters
+    final: Block  # the working's own column, which sorting the results sheet cannot upset
     labels: Block
     label_array: Integers  # 0 for a row with no result
     row_numbers: Block
@@ -42,7 +43,7 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     """Closes the checks. `final` holds each row's cluster, and `kept` the centroids of empty clusters."""
     sheet, headings = draft.sheet("results"), space.data.row_headings()
     space.checks.watch(sheet, headings[0])
-    space.checks.close()
+    space.checks.close_working()
     data, ok, cluster, ids, points = (space.data, space.checks.ok, clusters.axis, clusters.numbers, space.points)
     row_flags: list[Flag] = [ok, data.row_used]
     labels = calc("cluster", (data.point,), f"{final}", final.values, "cluster", row_flags, name="result_cluster")
@@ -52,11 +53,11 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     in_use = f"{clusters.named or ok}"
     is_used = clusters.named.array if clusters.named else np.ones(cluster.size)
     shown = calc("cluster_used", (cluster,), in_use, is_used, "count", [ok], "0")
-    sizes = calc("size", (cluster,), f"COUNTIF({labels},{ids})", counts, when=[shown])
+    sizes = calc("size", (cluster,), f"COUNTIF({final},{ids})", counts, when=[shown])
     occupied = calc("occupied", (cluster,), f"IF({sizes}>0,1,0)", counts > 0, when=[shown], otherwise="0")
 
     def averages(title: str, source: Block, fallback: str, values: Floats, otherwise: str) -> Block:
-        formula = f"AVERAGEIF({labels},{ids},{source})"
+        formula = f"AVERAGEIF({final},{ids},{source})"
         formula = f"IF({sizes}=0,{fallback},{formula})" if kept else formula
         return calc(
             title, (cluster, data.variable), formula, values, when=[shown, data.variable_used], otherwise=otherwise
@@ -81,5 +82,17 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     notes = scores.items if scores else [Text(draft.say("sheets.results.no_silhouettes"))]
     draft.add_band(sheet, Panel([table]), Panel([*draft.section("distance_to_centroid", distances), *notes], 6))
     return Results(
-        clusters, labels, array, headings[0], row_flags, distances, shown, occupied, sizes, centroids, original, scores
+        clusters,
+        final,
+        labels,
+        array,
+        headings[0],
+        row_flags,
+        distances,
+        shown,
+        occupied,
+        sizes,
+        centroids,
+        original,
+        scores,
     )

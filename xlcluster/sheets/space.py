@@ -71,6 +71,9 @@ class Space:
         if self.array.size > _MOST_COPIED or self.data.variable.size > 10:
             return self.points, None
         copy = calc(self.points.title, self.points.axes, f"{self.points}", self.array)
+        if self.points is self.data.cells:
+            # Each sheet replaces this check, so it ends up on the last copy, which decides the result.
+            self.checks.require("in_step", f"SUMXMY2({copy},{self.points})=0", True)
         return copy, copy
 
 
@@ -106,6 +109,11 @@ def space(draft: Draft, data: Data, rules: Rules, checks: Checks) -> Space:
     flags = [live, data.row_used, data.variable_used]
     points = calc("scaled", cells.axes, f"({original}-{centre})/{spread}", array, when=flags, otherwise="0")
 
+    # References to single cells follow a cut and paste, and ranges do not.
+    formula = f'SUMPRODUCT(({cells}<>"")*(({cells}-{centre})/{spread}-{points})^2)'
+    drift = statistic("drift", formula, np.zeros(data.variable.size))
+    checks.require("in_step", f"SUM({drift})<={checks.margin}^2", True)
+
     sheet = draft.sheet("scaled")
     labels = data.variable.labels if data.variable_used else data.variable_names()
     headings = data.row_headings()[: 1 if live else None]
@@ -114,7 +122,7 @@ def space(draft: Draft, data: Data, rules: Rules, checks: Checks) -> Space:
         Panel(
             [
                 *draft.step(None, "statistics", mean, deviation, printed=2),
-                Table([labels, mean, deviation, low, high, centre, spread]),
+                Table([labels, mean, deviation, low, high, centre, spread, drift]),
                 *(draft.section("gaps", gapless) if gapless else []),
                 *draft.section("scaled", points),
                 Table([data.variable_numbers, data.variable_used]) if data.variable_used else None,

@@ -42,8 +42,9 @@ class Front:
 
 
 def open_summary(draft: Draft, space: Space, totals: Totals, front: Front) -> Sheet:
-    """The title, the status and the notices."""
+    """Finishes the checks. The title, the status and the notices."""
     sheet, ok = draft.sheet("summary", subtitle=""), space.checks.ok
+    space.checks.finish()
     status = space.checks.status(front.success)
     notices = [*front.notices, *_dominant_variable(draft, space, totals)]
     formula = "&".join(f'IF({notice.condition},{notice.words[0]}&" ","")' for notice in notices)

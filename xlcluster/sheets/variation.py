@@ -54,7 +54,7 @@ def variation(draft: Draft, space: Space, results: Results) -> Variation:
     cluster, ids, centroids, rows = (results.clusters.axis, results.clusters.numbers, results.centroids, data.row_count)
     variable, flags = data.variable, [ok, data.variable_used]
     squares = geometry.scatter(space.array, results.label_array, centroids.values)
-    formula = f"SUMPRODUCT(({results.labels}={ids})*({space.points}-{centroids})^2)"
+    formula = f"SUMPRODUCT(({results.final}={ids})*({space.points}-{centroids})^2)"
     scatter = calc("within_squares", (cluster, variable), formula, squares, when=[results.shown, data.variable_used])
     cluster_sse = calc("sse", (cluster,), f"SUM({scatter})", squares.sum(axis=1), when=[results.shown])
     within = calc("within_squares", (variable,), f"SUM({scatter})", squares.sum(axis=0), when=flags)
@@ -73,6 +73,7 @@ def variation(draft: Draft, space: Space, results: Results) -> Variation:
     share = ratio(all_between.value, spread.overall.value * (spread.overall.value > np.nansum(spread.dust.values)))
     formula = f'IF({spread.overall}>SUM({spread.dust}),{all_between}/{spread.overall},"")'
     explained = calc("explained", (), formula, share, "percent", [ok])
+    _check_results(space, results, sse, all_between, spread)
     items: list[Item] = [
         *draft.section("squares"),
         Facts([count, sse, all_between, spread.overall, explained]),
@@ -80,3 +81,22 @@ def variation(draft: Draft, space: Space, results: Results) -> Variation:
         Table([data.variable_names(), within, between, spread.total, f_ratio, spread.mean, spread.dust]),
     ]
     return Variation(spread, scatter, cluster_sse, sse, explained, count, items)
+
+
+def _check_results(space: Space, results: Results, sse: Block, between: Block, spread: Totals) -> None:
+    """Results are shown before this check, so it turns the status red but cannot empty them."""
+    checks, rows, dust = space.checks, space.data.row_count, f"SUM({spread.dust})"
+
+    def near(one: str, other: Block) -> str:
+        return f"ABS({one}-{other})<={checks.margin}*{other}+SQRT({other}*{dust})+{dust}"
+
+    conditions = [
+        f"SUMXMY2({results.row_numbers},{space.data.row_numbers})=0",
+        f"SUMPRODUCT(({results.labels}<>{results.final})*1)=0",
+        f"COUNT({results.distances})={rows}",
+        near(f"SUMSQ({results.distances})", sse),
+        near(f"{sse}+{between}", spread.overall),
+    ]
+    if found := results.silhouette:
+        conditions.append(f"COUNT({found.scores})={rows}*{found.defined}")
+    checks.require("results_agree", f"AND({checks.ok}=1,{','.join(conditions)})", bool(checks.ok.value))

@@ -55,7 +55,9 @@ class Charts:
             axis.delete = False
             axis.axPos = side
             axis.title = _title(words, 1000) if words else None
-            axis.tickLblPos = "low"
+            axis.tickLblPos, axis.crosses = "low", "autoZero"
+            if hasattr(axis, "crossBetween"):
+                axis.crossBetween = "between" if chart.kind == "categories" else "midCat"
             axis.numFmt = NumFmt("General", sourceLinked=False)
             axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E8E8E8")))
             axis.spPr = GraphicalProperties(ln=LineProperties(solidFill="BBBBBB"))
@@ -126,7 +128,7 @@ def _title(words: str, size: int) -> Title:
 
 def _name_below() -> DataLabelList:
     upright = RichText(
-        RichTextProperties(rot=-5_400_000, vert="horz", wrap="none"),
+        RichTextProperties(rot=-5_400_000, vert="horz"),
         p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=900)), endParaRPr=CharacterProperties())],
     )
     hidden: dict[str, Any] = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from xlcluster.grid.blocks import Axis, Block, calc, constant, define, echo, numbering
+from xlcluster.grid.blocks import EMPTY, Axis, Block, calc, constant, define, echo, numbering
 from xlcluster.grid.items import Table
 from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.hierarchical.groups import Merges, staircase
@@ -49,6 +49,10 @@ def search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
     )
     as_near = f"({partners[step, : step + count]}<={limit})*1"
     define(older, f"SUMPRODUCT(MATCH(1,{as_near},0))")
+    if draft.plan.role:
+        # Naming the student's own cell makes the pair wait for it.
+        for member in (older, younger):
+            define(member, f"IF({smallest}>=0,{member.formula},{EMPTY})")
     define(merges.heights, f"INDEX({partners},{older})")
     define(merges.tied, f"IF(SUMPRODUCT({near})+SUMPRODUCT({as_near})>2,1,0)")
 

@@ -25,7 +25,8 @@ def hierarchical_sheets(draft: Draft, data: Data, checks: Checks) -> None:
     merges = merge_sheets(draft, space)
     if draft.plan.role:
         tree_sheet(draft, space, merges, [])
-        checks.close()
+        checks.close_working()
+        checks.finish()
         return
 
     first_look_sheet(draft, space)
