@@ -102,8 +102,7 @@ def _check_plotted(reference, stored, may_be_missing):
     values = [stored.values[sheet].get((r, c)) for r in range(top, bottom + 1) for c in range(left, right + 1)]
     allowed = (None, CellError("#N/A")) if may_be_missing else (None,)
     assert all(isinstance(value, float) or value in allowed for value in values), stored.names["plotted"]
-    points = {int(point.get("idx")): point.find("v").text for point in reference.iter("pt")}
-    cached = {index: float(text) for index, text in points.items() if text != "#N/A"}
+    cached = {int(point.get("idx")): float(point.find("v").text) for point in reference.iter("pt")}
     assert cached == {index: value for index, value in enumerate(values) if isinstance(value, float)}
 
 

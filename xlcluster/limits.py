@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 300 * 2**20
 MAX_SOURCE_CELLS = 5_000_000
 MAX_AUDITED_BYTES = 1500 * 2**20  # unpacked
+MAX_MERGED_IN_FORMUALIZER = 160  # rows of a hierarchical workbook, when no engine is named
 MAX_HAND_IN_BYTES = 10 * 2**20  # unpacked
 
 # Silhouettes cost rows² × variables × clusters to calculate; past any of these they are left out.

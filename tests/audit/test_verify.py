@@ -120,6 +120,15 @@ def test_workbooks_of_every_released_format_still_verify(path):
     assert xlcluster.verify(path).differences[:3] == []
 
 
+def test_a_large_tree_is_not_given_to_formualizer_unasked(tmp_path, monkeypatch):
+    monkeypatch.setattr("xlcluster.audit.verify.MAX_MERGED_IN_FORMUALIZER", 7)
+    monkeypatch.setattr("xlcluster.audit.verify.libreoffice_program", lambda: None)
+    farms = save(xlcluster.example("farms"), tmp_path)
+    with pytest.raises(xlcluster.InputError, match="--engine formualizer"):
+        xlcluster.verify(farms)
+    assert xlcluster.verify(farms, "formualizer").ok
+
+
 def test_exit_status_and_json(xyz, tmp_path, capsys):
     assert main(["verify", str(xyz)]) == 0 and "All agree" in capsys.readouterr().out
     typed = change(xyz, lambda workbook: workbook["Results"].__setitem__("C5", 2))

@@ -67,7 +67,9 @@ def open_in_formualizer(content: bytes, stored: Stored, seconds: int | None = No
 
     limits = formualizer.EvaluationConfig()
     limits.max_eval_time_ms = seconds and 1000 * seconds
-    workbook = formualizer.Workbook.from_bytes(content, config=formualizer.WorkbookConfig(eval_config=limits))
+    sizes = dict.fromkeys(("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), MAX_AUDITED_BYTES)
+    config = formualizer.WorkbookConfig(eval_config=limits)
+    workbook = formualizer.Workbook.from_bytes(content, config=config, load_limits=sizes)
     workbook.set_temporal_egress("serial")
     workbook.set_changelog_enabled(False)
     # A link to another workbook is never followed, and would stop the whole calculation.

@@ -23,12 +23,10 @@ def current_inputs(stored: Stored, recalculated: Values | None = None) -> dict[s
             sheet, (top, left, bottom, right) = found
             if (bottom - top + 1) * (right - left + 1) > 5 * MAX_SOURCE_CELLS:
                 raise InputError("audit.not_ours", path=stored.path)
-            values = stored.values[sheet] | (recalculated or {}).get(sheet, {})
-            rows = [
-                [_input(values.get((row, column))) for column in range(left, right + 1)]
-                for row in range(top, bottom + 1)
-            ]
-            inputs[name] = np.array(rows, dtype=object)
+            cells = inputs[name] = np.full((bottom - top + 1, right - left + 1), None, dtype=object)
+            for (row, column), value in (stored.values[sheet] | (recalculated or {}).get(sheet, {})).items():
+                if top <= row <= bottom and left <= column <= right:
+                    cells[row - top, column - left] = _input(value)
     return inputs
 
 

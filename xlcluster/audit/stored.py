@@ -11,7 +11,7 @@ from xml.etree.ElementTree import fromstring
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS
 
 from xlcluster.grid.addresses import Area
@@ -70,7 +70,14 @@ class _Parser(WorkSheetParser):
     """openpyxl reads either formulas or values. This keeps both, in one pass and with no object per cell."""
 
     def parse_cell(self, element: Any) -> Any:
+        words = None
+        if (inline := element.find(INLINE_STRING)) is not None:
+            # openpyxl would build rich-text objects for it, which takes most of a small file's time.
+            words = _text(inline)
+            element.remove(inline)
         cell: Any = super().parse_cell(element)
+        if words is not None:
+            cell["value"] = words
         if element.find(FORMULA_TAG) is not None:
             formula: Any = self.parse_formula(element)  # type: ignore[no-untyped-call]
             cell["formula"] = str(getattr(formula, "text", formula)).removeprefix("=")
@@ -121,7 +128,11 @@ def _shared_strings(reader: Any) -> list[str]:
     """openpyxl's own list undoes only some escapes, after which the rest cannot be told from plain text."""
     part = reader.package.find(SHARED_STRINGS)
     items: Any = fromstring(reader.archive.read(part.PartName[1:])) if part else []
-    return ["".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.findall(path)) for item in items]
+    return list(map(_text, items))
+
+
+def _text(item: Any) -> str:
+    return "".join(text.text or "" for path in ("{*}t", "{*}r/{*}t") for text in item.findall(path))
 
 
 def _value(value: Any, kind: str) -> Value:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from xlcluster.audit.agreement import Slack, agree, expected_value
-from xlcluster.audit.engines import ENGINES, recalculate
+from xlcluster.audit.engines import ENGINES, libreoffice_program, recalculate
 from xlcluster.audit.rebuilding import current_inputs, follow_sheets
 from xlcluster.audit.report import KINDS, Difference, Report
 from xlcluster.audit.spelling import canonical
@@ -18,19 +19,33 @@ from xlcluster.grid.addresses import address, area, formulas, reference
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.book import Book
 from xlcluster.language import InputError, Language, speaking
-from xlcluster.limits import MAX_AUDITED_BYTES
+from xlcluster.limits import MAX_AUDITED_BYTES, MAX_MERGED_IN_FORMUALIZER
 from xlcluster.planning.job import check_choice
 from xlcluster.sheets.build import build
 from xlcluster.sheets.draft import Draft, numbers
 from xlcluster.sheets.exercise import exercise_draft
+from xlcluster.sheets.plan import Plan
+
+_BYTES_PER_CUBED_ROW = 630
 
 
-def verify(workbook: str | os.PathLike[str], engine: str = "formualizer", lang: str | None = None) -> Report:
+def verify(workbook: str | os.PathLike[str], engine: str | None = None, lang: str | None = None) -> Report:
     """Audit a workbook. Cells are described in `lang`, or else in the workbook's own language."""
     with speaking(lang or "en"):
-        check_choice("--engine", engine, ENGINES)
+        check_choice("--engine", engine or "formualizer", ENGINES)
         stored = read_workbook(Path(workbook), MAX_AUDITED_BYTES, must_be_ours=True)
+        engine = engine or _default_engine(stored.plan())
         return compare(stored, recalculate(stored, engine), engine, lang)
+
+
+def _default_engine(plan: Plan) -> str:
+    """formualizer's graph of a hierarchical workbook grows with n³, to more memory than most computers have."""
+    if plan.method != "hierarchical" or plan.rows <= MAX_MERGED_IN_FORMUALIZER:
+        return "formualizer"
+    if libreoffice_program():
+        return "libreoffice"
+    gigabytes = math.ceil(_BYTES_PER_CUBED_ROW * plan.rows**3 / 1e9)
+    raise InputError("audit.needs_libreoffice", limit=MAX_MERGED_IN_FORMUALIZER, gigabytes=gigabytes)
 
 
 def compare(stored: Stored, recalculated: Values, engine: str, lang: str | None = None) -> Report:

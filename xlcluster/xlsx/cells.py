@@ -61,11 +61,9 @@ def sheet_styles(sheet: Sheet, styles: Styles) -> list[list[int]]:
     return [styles.of_columns(place.block) if place.block.look != "unseen" else [] for place in sheet.places]
 
 
-def cache(values: NDArray[Any], as_text: bool, keeps_gaps: bool) -> str:
+def cache(values: NDArray[Any], as_text: bool) -> str:
     """A chart's copy of the cells that it plots."""
     words = [escape_text(str(value)) for value in values] if as_text else spell(values.astype(float))
-    if keeps_gaps and not as_text:
-        words = ["#N/A" if word == "null" else word for word in words]
     points = "".join([f'<pt idx="{i}"><v>{word}</v></pt>' for i, word in enumerate(words) if as_text or word != "null"])
     body = f'<ptCount val="{len(words)}"/>{points}'
     return f"<strCache>{body}</strCache>" if as_text else f"<numCache><formatCode>General</formatCode>{body}</numCache>"

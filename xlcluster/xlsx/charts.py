@@ -48,6 +48,8 @@ class Charts:
     def build(self, chart: Chart, where: Area) -> ScatterChart | LineChart:
         drawn: Any = LineChart() if chart.kind == "categories" else ScatterChart(scatterStyle="lineMarker")
         drawn.varyColors = False
+        # Asked for gaps in a line chart, LibreOffice draws an unused cluster's #N/A as 0.
+        drawn.display_blanks = "span" if chart.kind == "categories" else "gap"
         drawn.roundedCorners = False
         drawn.title = _title(chart.title, 1200)
         drawn.series = [self._series(chart, series, index) for index, series in enumerate(chart.series)]

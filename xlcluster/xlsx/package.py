@@ -41,8 +41,7 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
     def with_cache(found: re.Match[str]) -> str:
         kind, cells = found.groups()
         if (kind, cells) not in caches:
-            # LibreOffice draws a line chart's gaps as 0 unless its cache names them.
-            caches[kind, cells] = cache(charts.plotted[unescape(cells)], kind == "str", "<lineChart>" in found.string)
+            caches[kind, cells] = cache(charts.plotted[unescape(cells)], as_text=kind == "str")
         return found[0] + caches[kind, cells]
 
     total, done = sum(sheet.next_row * sheet.next_column for sheet in book.sheets), 0

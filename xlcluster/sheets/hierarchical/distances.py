@@ -45,7 +45,9 @@ def _linkage(linkage: str, merges: Merges, each: Axis, count: int) -> str:
     new, number, sizes = merges.step + count, merges.numbers[each], merges.sizes
     squares = f"SUMXMY2({merges.means[new, :]},{merges.means[each, :]})"
     pair = (merges.older, merges.younger)
-    to_a, to_b = (f"INDEX({merges.distances[:new, :]},MAX({part},{number}),MIN({part},{number}))" for part in pair)
+    # A distance stands in the younger group's row. One row or column at a time keeps engines' dependency graphs small.
+    column, row = merges.distances[:new], merges.distances[each, :]
+    to_a, to_b = (f"IF({part}>{number},INDEX({column},{part}),INDEX({row},{part}))" for part in pair)
     size_a, size_b = (f"INDEX({sizes[:new]},{part})" for part in pair)
     return {
         "centroid": f"SQRT({squares})",

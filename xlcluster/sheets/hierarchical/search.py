@@ -41,9 +41,7 @@ def search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
     near = f"({nearest[step, 1 : step + count]}<={limit})*1"
     define(younger, f"1+SUMPRODUCT(MATCH(1,{near},0))")
 
-    formula = (
-        f'IF(AND({active[step]}=1,{number}<{younger}),INDEX({distances[: step + count, :]},{younger},{number}),"")'
-    )
+    formula = f'IF(AND({active[step]}=1,{number}<{younger}),INDEX({distances[: step + count]},{younger}),"")'
     partners = staircase(
         "partners", (step, each), formula, np.where(tree.active[:-1], tree.distances[tree.younger], np.nan), count
     )
