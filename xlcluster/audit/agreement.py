@@ -33,13 +33,15 @@ class Slack:
     allows 1e-9 of a typical figure in the same block, and more for data that lies far from 0 for its spread.
     """
 
-    def __init__(self, data: Floats) -> None:
+    def __init__(self, data: Floats, is_scaled: bool) -> None:
         known = data[:, ~np.isnan(data).all(axis=0)]
         middle = np.nanmedian(known, axis=0) if known.size else np.zeros(0)
         spreads = np.array([_typical(column) for column in (known - middle).T])
         varying = spreads > 0
         self._noise = RELATIVE * max(1.0, (np.abs(middle[varying]) / spreads[varying]).max(initial=0) / 1e4)
-        self._floor = 1e-12 * min(1.0, spreads[varying].min(initial=1)) ** 2 * self._noise / RELATIVE
+        # For a block that is all rounding dust, such as the mean of z-scores.
+        unit = 1.0 if is_scaled else min(1.0, spreads[varying].min(initial=1))
+        self._floor = (1e-12 * unit**2 + 1e-14 * unit) * self._noise / RELATIVE
 
     def of(self, block: Block) -> float:
         if block.look in ("count", "cluster") or block.values.dtype == object:

@@ -94,7 +94,7 @@ class _Audit:
     def __init__(self, draft: Draft, stored: Stored, recalculated: Values, say: Language) -> None:
         self._draft, self._stored, self._recalculated, self._say = draft, stored, recalculated, say
         self._places = draft.book.places
-        self._slack = Slack(numbers(draft.book.named()["input_data"]))
+        self._slack = Slack(numbers(draft.book.named()["input_data"]), draft.plan.scaled)
         self.checked = 0
 
     def differences(self) -> Iterator[Difference]:

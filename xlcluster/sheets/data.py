@@ -48,7 +48,7 @@ class Data:
 
     def row_headings(self) -> list[Block]:
         """Fresh columns that say which row is which."""
-        return [numbering("row", self.point), *([echo(self.names)] if self.names else [])]
+        return [numbering("row", self.point), *([echo(self.names, width=self.names.width)] if self.names else [])]
 
     def variable_names(self) -> Block:
         assert self.variable.labels
@@ -62,7 +62,8 @@ def data_sheet(draft: Draft, checks: Checks) -> Data:
         "input_variables", "variable", (None, variable), "", "text", align="center"
     )
     cells = draft.given("input_data", "data", (point, variable), np.nan)
-    names = draft.given("input_names", "name", (point,), "", "text") if plan.named_rows else None
+    name_width = 20 if plan.template else None
+    names = draft.given("input_names", "name", (point,), "", "text", width=name_width) if plan.named_rows else None
     classes = draft.given("input_classes", "class", (point,), "", "text") if plan.classes else None
     origins = draft.given("input_source_rows", "source_row", (point,), np.nan, "count") if plan.source_rows else None
     # As formulas, the numbers stay in order when the table is sorted.
