@@ -15,14 +15,14 @@ from pathlib import Path
 SYSTEM_PYTHON = "/usr/bin/python3"
 
 
-def live_sessions(path, sessions, names, saved_as=None):
+def edited_live(path, scripts, names, saved_as=None):
     """For each list of actions (see `_act`), open the workbook afresh, apply them, and read the named cells."""
     import pytest
 
     has_bridge = Path(SYSTEM_PYTHON).exists() and not subprocess.run([SYSTEM_PYTHON, "-c", "import uno"]).returncode
     if not has_bridge and not os.environ.get("CI"):
         pytest.skip("LibreOffice's Python bridge (python3-uno) is not installed")
-    request = json.dumps([path.as_uri(), sessions, names, saved_as and saved_as.as_uri()])
+    request = json.dumps([path.as_uri(), scripts, names, saved_as and saved_as.as_uri()])
     return json.loads(
         subprocess.run([SYSTEM_PYTHON, __file__, request], check=True, stdout=subprocess.PIPE, timeout=300).stdout
     )
@@ -79,7 +79,7 @@ def _act(document, action, target, *arguments):
 
 
 if __name__ == "__main__":
-    address, sessions, names, saved_as = json.loads(sys.argv[1])
+    address, scripts, names, saved_as = json.loads(sys.argv[1])
     pipe = f"pipe,name={uuid.uuid4().hex};urp"
     with tempfile.TemporaryDirectory() as profile:
         command = ["soffice", f"-env:UserInstallation=file://{profile}", "--headless", f"--accept={pipe};"]
@@ -87,7 +87,7 @@ if __name__ == "__main__":
             desktop = _connect(pipe)
             try:
                 found = []
-                for actions in sessions:
+                for actions in scripts:
                     document = desktop.loadComponentFromURL(address, "_blank", 0, ())
                     for action in actions:
                         _act(document, *action)

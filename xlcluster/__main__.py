@@ -1,6 +1,7 @@
 """The `xlcluster` program."""
 
 import gc
+import signal
 import sys
 
 
@@ -12,6 +13,8 @@ def run() -> int:
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
+    # So that being told to stop also removes a half-written file.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     return main()
 
 

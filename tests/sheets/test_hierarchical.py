@@ -4,7 +4,7 @@ from scipy.cluster.hierarchy import linkage as scipy_linkage
 from scipy.stats import zscore
 
 import xlcluster
-from tests.live import live_sessions
+from tests.live import edited_live
 from tests.support import ENGINES, FAST_ENGINES, blobs, calculate, edit, needs_libreoffice, save
 from xlcluster.reference.hierarchical import LINKAGES
 from xlcluster.sheets.build import build
@@ -100,5 +100,5 @@ def test_the_merges_follow_an_edit_in_an_open_libreoffice(tmp_path):
     points = blobs(110, 2)
     path = xlcluster.hierarchical(points, linkage="average").save(tmp_path / "tree.xlsx")
     points[0, 0] = 9
-    (heights,) = live_sessions(path, [[("type", "input_data", 0, 0, 9)]], ["result_heights"])[0]
+    (heights,) = edited_live(path, [[("type", "input_data", 0, 0, 9)]], ["result_heights"])[0]
     assert np.ravel(heights) == pytest.approx(scipy_linkage(zscore(points), "average")[:, 2], rel=1e-9)

@@ -10,7 +10,7 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 
 import xlcluster
-from tests.live import live_sessions
+from tests.live import edited_live
 from tests.support import FAST_ENGINES, blobs, calculate, cells_of, change, edit, needs_libreoffice, save
 from xlcluster.audit.stored import CellError
 
@@ -197,6 +197,6 @@ def test_mishaps_in_an_open_libreoffice_are_never_ok(scale, tmp_path):
     frame = pd.DataFrame(blobs(10, 3, seed=2), list("ABCDEFGHIJ"), list("xyz"))
     path = save(xlcluster.kmeans(frame, 2, start="rows:2,1", scale=scale), tmp_path)
     harmless = [[("sort", "Data.A5:E14", 2), ("delete_row", "Data", 25)]]
-    found = live_sessions(path, [*MISHAPS.values(), *harmless], ["checks_ok"], saved_as=tmp_path / "sorted.xlsx")
+    found = edited_live(path, [*MISHAPS.values(), *harmless], ["checks_ok"], saved_as=tmp_path / "sorted.xlsx")
     assert dict(zip([*MISHAPS, "sorted"], np.ravel(found), strict=True)) == dict.fromkeys(MISHAPS, 0) | {"sorted": 1}
     assert xlcluster.verify(tmp_path / "sorted.xlsx").differences[:3] == []

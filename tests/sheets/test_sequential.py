@@ -1,7 +1,7 @@
 import pytest
 
 import xlcluster
-from tests.live import live_sessions
+from tests.live import edited_live
 from tests.support import ENGINES, blobs, calculate, edit, needs_libreoffice, save
 
 
@@ -43,6 +43,6 @@ def test_a_chain_of_2000_rows_follows_an_edit_in_an_open_libreoffice(tmp_path):
     points = blobs(2000, seed=5)
     path = xlcluster.sequential(points, 3, start="rows:1,2,3").save(tmp_path / "long.xlsx")
     points[3, 0] = 2.5
-    labels, ok = live_sessions(path, [[("type", "input_data", 3, 0, 2.5)]], ["result_cluster", "checks_ok"])[0]
+    labels, ok = edited_live(path, [[("type", "input_data", 3, 0, 2.5)]], ["result_cluster", "checks_ok"])[0]
     assert ok == [[1]]
     assert [row[0] for row in labels] == xlcluster.sequential(points, 3, start="rows:1,2,3").labels.tolist()

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-import signal
 import sys
-import threading
 from collections.abc import Sequence
 
 from xlcluster.cli.arguments import chosen_language, parser
@@ -20,9 +18,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    if threading.current_thread() is threading.main_thread():
-        # So that being told to stop also removes a half-written file.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     say = Language("en")
     try:
         say = Language(chosen_language(arguments))

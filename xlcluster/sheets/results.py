@@ -34,10 +34,6 @@ class Results:
     original_centroids: Block
     silhouette: Silhouette | None
 
-    @property
-    def original_array(self) -> Floats:
-        return self.original_centroids.values
-
 
 def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, kept: Block | None) -> Results:
     """Closes the checks. `final` holds each row's cluster, and `kept` the centroids of empty clusters."""
