@@ -12,8 +12,8 @@ from typing import IO
 from xlcluster.language import InputError
 
 
-def free_path(stem: str, suffix: str = ".xlsx") -> Path:
-    candidates = (Path(f"{stem}-{count}{suffix}" if count > 1 else stem + suffix) for count in itertools.count(1))
+def free_path(stem: str) -> Path:
+    candidates = (Path(f"{stem}-{count}.xlsx" if count > 1 else f"{stem}.xlsx") for count in itertools.count(1))
     return next(path for path in candidates if not os.path.lexists(path))
 
 

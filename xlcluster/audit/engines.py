@@ -123,17 +123,17 @@ def libreoffice_program() -> str | None:
     return shutil.which("soffice") or shutil.which("libreoffice")
 
 
-def resave(paths: list[Path], folder: Path, extension: str = "xlsx") -> list[Path]:
+def resave(paths: list[Path], folder: Path) -> list[Path]:
     """Open and save files in LibreOffice, which calculates the formulas that have no saved value."""
     program = libreoffice_program()
     if program is None:
         raise InputError("audit.no_libreoffice")
     # A profile of its own keeps this apart from any LibreOffice that is already open.
     with tempfile.TemporaryDirectory() as profile:
-        options = [f"-env:UserInstallation={Path(profile).as_uri()}", "--headless", "--convert-to", extension]
+        options = [f"-env:UserInstallation={Path(profile).as_uri()}", "--headless", "--convert-to", "xlsx"]
         command = [program, *options, "--outdir", str(folder), *(str(path.resolve()) for path in paths)]
         subprocess.run(command, check=True, capture_output=True, timeout=_LIBREOFFICE_SECONDS)
-    return [folder / f"{path.stem}.{extension}" for path in paths]
+    return [folder / f"{path.stem}.xlsx" for path in paths]
 
 
 ENGINES: dict[str, Callable[[Path, Stored], Values]] = {

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
+from xlcluster.grid.addresses import sheet_name
+
 _TOKEN = re.compile(
     r"""(?P<text>"(?:[^"]|"")*")
     |(?:(?P<sheet>'(?:[^']|'')+'|[\w.]+)!)?(?P<first>\$?[A-Z]{1,3}\$?\d+)(?![\w(.])
@@ -43,8 +45,6 @@ def has_other_references(formula: str, names: Iterable[str]) -> bool:
 
 
 def _reference(token: re.Match[str], sheet: str) -> tuple[str, str, str]:
-    owner = token["sheet"] or sheet
-    if token["sheet"] and owner.startswith("'"):
-        owner = owner[1:-1].replace("''", "'")
+    owner = sheet_name(token["sheet"]) if token["sheet"] else sheet
     first, last = (cell.replace("$", "").upper() for cell in (token["first"], token["last"] or token["first"]))
     return owner, first, last

@@ -14,7 +14,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS
 
-from xlcluster.grid.addresses import Area
+from xlcluster.grid.addresses import Area, sheet_name
 from xlcluster.language import InputError
 from xlcluster.planning.size import is_within_limits
 from xlcluster.reading import check_archive
@@ -58,7 +58,7 @@ class Stored:
     def locate(self, name: str) -> tuple[str, Area] | None:
         """The sheet and cells of a defined name, unless they were deleted."""
         sheet, _, cells = self.names.get(name, "").rpartition("!")
-        sheet = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
+        sheet = sheet_name(sheet)
         try:
             left, top, right, bottom = (int(bound or 0) - 1 for bound in range_boundaries(cells))
         except ValueError:

@@ -88,10 +88,10 @@ def _mend_in_order(workbook: Any, marks: list[Mark]) -> None:
     """Put the key's formula in place of each step's slips, and credit the later cells that this sets right."""
     for block in dict.fromkeys(cell.block for cell in marks):
         slips = [cell for cell in marks if cell.block is block and not cell.earns]
+        if not slips:
+            continue
         _mend(workbook, slips)
-        later = (
-            [cell for cell in marks[marks.index(slips[-1]) + 1 :] if cell.verdict in ("wrong", "text")] if slips else []
-        )
+        later = [cell for cell in marks[marks.index(slips[-1]) + 1 :] if cell.verdict in ("wrong", "text")]
         for cell, value in zip(later, _calculate(workbook, later)[0] if later else [], strict=True):
             if _same(cell.expected, value, cell.slack):
                 cell.verdict = "carried"

@@ -99,7 +99,7 @@ class Variants:
             else iterate(points, start, points[: self._clusters], _NEAR_TIE)
         )
         for number, step in enumerate(islice(run, _MOST_STEPS), 1):
-            if (step.distances <= step.limit[:, None]).sum() > len(points) or len(set(step.after)) < self._clusters:
+            if geometry.ties(step.distances, step.limit).any() or len(set(step.after)) < self._clusters:
                 return 0
             if step.converged:
                 return number if number > 1 else 0

@@ -62,6 +62,11 @@ def sheet_prefix(name: str) -> str:
     return f"{name}!" if bare else "'" + name.replace("'", "''") + "'!"
 
 
+def sheet_name(spelled: str) -> str:
+    """A sheet's own name, from the way that a reference spells it."""
+    return spelled[1:-1].replace("''", "'") if spelled.startswith("'") else spelled
+
+
 _row_numbers: list[str] = []
 
 

@@ -26,7 +26,6 @@ class Comparison:
 
     sse: Floats
     silhouette: Floats | None
-    harabasz: Floats
 
 
 def plan_choose_k(job: Job, max_k: int | None) -> tuple[Recipe, Comparison]:
@@ -58,4 +57,4 @@ def plan_choose_k(job: Job, max_k: int | None) -> tuple[Recipe, Comparison]:
     settings = (("max_k", str(plan.clusters)), ("start", Message("about.starts.best_each", seed=job.seed)))
     converged_at = needed if all(run.converged for run in runs) else None
     recipe = Recipe(plan, inputs, job.provenance(*settings), runs[suggested].labels, converged_at, job.warnings())
-    return recipe, Comparison(sse, scores, harabasz)
+    return recipe, Comparison(sse, scores)

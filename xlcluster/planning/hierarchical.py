@@ -8,7 +8,7 @@ import numpy as np
 
 from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_CLUSTERS, MAX_HIERARCHICAL_ROWS
-from xlcluster.planning.job import Job, Recipe, check_choice, check_count
+from xlcluster.planning.job import Job, Recipe, check_choice
 from xlcluster.reference.geometry import Floats, Tolerance
 from xlcluster.reference.hierarchical import DEFAULT_THRESHOLD, LINKAGES, grow
 
@@ -22,9 +22,7 @@ def plan_hierarchical(job: Job, threshold: float | None, clusters: int | None, l
     if clusters is not None:
         if threshold is not None:
             raise InputError("errors.threshold_and_k")
-        check_count("-k", clusters, 1, count)
-        if clusters > job.distinct:
-            raise InputError("errors.k_above_distinct", k=clusters, count=job.distinct)
+        job.check_clusters(clusters, count)
     height = DEFAULT_THRESHOLD if threshold is None else threshold
     if not isinstance(height, Real) or not 0 <= height < np.inf:
         raise InputError("errors.bad_threshold", value=threshold)
@@ -38,9 +36,7 @@ def plan_hierarchical(job: Job, threshold: float | None, clusters: int | None, l
         "input_k": np.array(float(clusters or np.nan)),
     }
     cut = ("clusters", str(clusters)) if clusters else ("threshold", job.say.number(float(height)))
-    notes = [Message("live.had_inversion")] * bool(
-        (np.diff(tree.heights) < -Tolerance().relative * tree.heights[1:]).any()
-    )
+    notes = [Message("live.had_inversion")] * bool(tree.inverted(Tolerance()).any())
     notes += [Message("live.had_tied_merges")] * bool(tree.tied.any())
     provenance = job.provenance(("linkage", Message(f"about.linkages.{linkage}")), cut)
     return Recipe(plan, inputs, provenance, labels, notes=(*notes, *job.warnings())), tree.heights

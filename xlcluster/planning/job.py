@@ -15,7 +15,7 @@ from xlcluster.language import InputError, Language, Message
 from xlcluster.limits import MAX_CLASSES, MAX_CLUSTERS, MAX_MAGNITUDE
 from xlcluster.reference import geometry
 from xlcluster.reference.geometry import Floats, Integers
-from xlcluster.reference.scaling import DOMINANT_SHARE, SCALES, Scaling, scaling
+from xlcluster.reference.scaling import SCALES, Scaling, one_dominates, scaling
 from xlcluster.sheets.plan import Inputs, Plan, Provenance
 from xlcluster.table import Table
 
@@ -73,8 +73,8 @@ class Job:
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.seed)
 
-    def check_clusters(self, clusters: int) -> None:
-        check_count("-k", clusters, 1, MAX_CLUSTERS)
+    def check_clusters(self, clusters: int, most: int = MAX_CLUSTERS) -> None:
+        check_count("-k", clusters, 1, most)
         if clusters > self.distinct:
             raise InputError("errors.k_above_distinct", k=clusters, count=self.distinct)
 
@@ -114,7 +114,7 @@ class Job:
 
     def warnings(self) -> tuple[Message, ...]:
         variances = self.points.var(axis=0)
-        if self.scale != "none" or (variances > 0).sum() < 2 or variances.max() <= DOMINANT_SHARE * variances.sum():
+        if not one_dominates(variances, self.scale):
             return ()
         share = int(100 * variances.max() / variances.sum())
         return (Message("terminal.dominant", name=self.table.variables[variances.argmax()], share=share),)

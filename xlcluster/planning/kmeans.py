@@ -14,6 +14,7 @@ from xlcluster.planning.starts import Beginning, as_centroids, beginning
 from xlcluster.reading import ReadOptions
 from xlcluster.reference.kmeans import Run
 from xlcluster.sheets.plan import Plan
+from xlcluster.sheets.start import usual_names
 
 LAYOUTS = ("steps", "dynamic")
 DYNAMIC_CLUSTERS = 8
@@ -81,7 +82,7 @@ def plan_kmeans(
     check_size(plan)
 
     inputs = job.inputs(plan)
-    names = first.cluster_names or [f"{job.say('live.cluster')}{number + 1}" for number in range(clusters)]
+    names = first.cluster_names or usual_names(job.say, clusters)
     inputs["input_clusters"] = np.array([*names, *[None] * (plan.clusters - clusters)], dtype=object)
     inputs["input_start"] = padded(first.cells, plan.clusters) if plan.elastic else first.cells
     for name, index in (("input_chart_x", plan.chart_x), ("input_chart_y", plan.chart_y)):

@@ -43,6 +43,12 @@ def first_within(distances: Floats, limit: Floats) -> Integers:
     return labels
 
 
+def ties(distances: Floats, limit: Floats) -> Integers:
+    """How many other clusters are as near as the one that each row took."""
+    counts: Integers = (distances <= limit[:, None]).sum(axis=1) - 1
+    return counts
+
+
 def sizes(labels: Integers, clusters: int) -> Integers:
     return np.bincount(labels, minlength=clusters + 1)[1:]
 

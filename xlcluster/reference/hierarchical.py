@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlcluster.reference.geometry import Floats, Integers, Tolerance, squared_distances
 
@@ -50,8 +51,16 @@ class Tree:
         firsts = self.first_rows()[self.roots(merges)[: len(self.active)]]
         return np.unique(firsts, return_inverse=True)[1] + 1
 
+    @property
+    def peaks(self) -> Floats:
+        """The highest merge so far."""
+        return np.maximum.accumulate(self.heights)
+
+    def inverted(self, tolerance: Tolerance) -> NDArray[np.bool_]:
+        return self.heights * (1 + tolerance.relative) < self.peaks
+
     def merges_within(self, threshold: float, tolerance: Tolerance) -> int:
-        return int((np.maximum.accumulate(self.heights) <= threshold * (1 + tolerance.relative)).sum())
+        return int((self.peaks <= threshold * (1 + tolerance.relative)).sum())
 
     def drawing(self) -> tuple[Integers, Floats]:
         """How many leaves lie left of each node, and its place along the dendrogram."""

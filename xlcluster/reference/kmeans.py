@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.reference.geometry import Floats, Integers, Tolerance, first_within, means, squared_distances
+from xlcluster.reference.geometry import Floats, Integers, Tolerance, first_within, means, squared_distances, ties
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,7 @@ class Iteration:
 
     @property
     def tied(self) -> Integers:
-        """How many other clusters are as near as the one that each row took."""
-        counts: Integers = (self.distances <= self.limit[:, None]).sum(axis=1) - 1
-        return counts
+        return ties(self.distances, self.limit)
 
 
 def iterate(points: Floats, labels: Integers, centroids: Floats, tolerance: Tolerance) -> Iterator[Iteration]:

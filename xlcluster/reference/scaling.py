@@ -42,3 +42,7 @@ def scaling(values: Floats, scale: str) -> Scaling:
     centre, spread = choices[scale]
     constant = low == high
     return Scaling(filled, mean, deviation, low, high, np.where(constant, low, centre), np.where(constant, 1, spread))
+
+
+def one_dominates(variances: Floats, scale: str) -> bool:
+    return bool(scale == "none" and (variances > 0).sum() > 1 and variances.max() > DOMINANT_SHARE * variances.sum())

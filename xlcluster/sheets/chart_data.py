@@ -5,10 +5,9 @@ A chart drops a point whose Y is #N/A. Its X must stay a number, or Excel number
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 
-from xlcluster.grid.blocks import NOT_AVAILABLE, Axis, Block, Flag, as_text, calc, echo
+from xlcluster.grid.blocks import NOT_AVAILABLE, Axis, Block, as_text, calc, echo
 from xlcluster.grid.book import Highlight, Sheet
 from xlcluster.grid.charts import Chart, Series
 from xlcluster.grid.items import Item, Table, Text
@@ -38,15 +37,13 @@ class Helpers:
                 if block and block.blank == NOT_AVAILABLE:
                     self.sheet.highlights.append(Highlight([block], f"ISNA({block:plain})", "faint"))
 
-    def line(self, key: str, x: Block, y: Block, when: Sequence[Flag] = (), columns: int = 5) -> Chart:
+    def line(self, key: str, x: Block, y: Block) -> Chart:
         """One figure against a count, wherever the figure is a number."""
         assert x.rows and x.title and y.title
         say = self.draft.say
         formula = f"IF(ISNUMBER({y}),{y},NA())"
-        heights, across = calc(y.title, y.axes, formula, y.values, y.look, when, NOT_AVAILABLE), echo(x)
+        heights, across = calc(y.title, y.axes, formula, y.values, y.look, otherwise=NOT_AVAILABLE), echo(x)
         self.add(say(f"charts.{key}"), Table([across, heights]))
         series = [Series(say.say(y.title), across, heights, "line")]
         span = (x.array[0], max(x.array[-1], x.array[0] + 1))
-        return Chart(
-            say(f"charts.{key}"), say.say(x.title), say.say(y.title), series, columns=columns, rows=14, x_range=span
-        )
+        return Chart(say(f"charts.{key}"), say.say(x.title), say.say(y.title), series, columns=5, rows=14, x_range=span)

@@ -21,7 +21,7 @@ from xlcluster.sheets.rules import rules
 from xlcluster.sheets.silhouette import silhouette
 from xlcluster.sheets.space import Space
 from xlcluster.sheets.space import space as make_space
-from xlcluster.sheets.start import Clusters, Start, settings_sheet, whole_number_flags
+from xlcluster.sheets.start import Clusters, Start, settings_sheet, usual_names, whole_number_flags
 from xlcluster.sheets.summary import Front, Notice, open_summary
 from xlcluster.sheets.variation import totals
 
@@ -47,9 +47,7 @@ def _starts(draft: Draft, data: Data, checks: Checks) -> tuple[list[Start], list
     for count in range(2, draft.plan.clusters + 1):
         axis = Axis("cluster", count, coloured=True)
         ids = numbering("cluster", axis, "cluster")
-        names = axis.labels = constant(
-            "cluster_name", (axis,), [f"{draft.say('live.cluster')}{j + 1}" for j in range(count)]
-        )
+        names = axis.labels = constant("cluster_name", (axis,), usual_names(draft.say, count))
         given = draft.given(f"input_start_k_{count}", "start_row", (axis,), np.nan, "count")
         valid, condition, is_valid = whole_number_flags(draft, given, data.row_count)
         conditions.append(condition)
@@ -71,7 +69,7 @@ def _run_sheet(draft: Draft, space: Space, start: Start) -> _Run:
     last.labels.name = f"result_cluster_k_{cluster.size}"
     occupied = calc("occupied", (cluster,), f"IF({last.sizes}>0,1,0)", last.sizes.values > 0)
     labels = last.labels.array.astype(np.int64)
-    scores = silhouette(draft, space, clusters.numbers, last.labels, labels, last.sizes, occupied, [None], cluster.size)
+    scores = silhouette(draft, space, clusters.numbers, last.labels, labels, last.sizes, occupied, cluster.size)
     below: list[Item] = [*log.items, *(scores.items if scores else []), Table([*clusters.headings(), occupied])]
     columns.place(draft, draft.sheet("k", cluster.size), space, scores.columns if scores else [], below)
     return _Run(log, scores.overall if scores else None)

@@ -78,7 +78,7 @@ def iteration_columns(
     tables: list[Item] = []
     before: Integers = np.zeros(data.point.size, dtype=np.int64)
     for number in range(1, count + 1):
-        after, means, tied = np.zeros_like(before), np.zeros_like(start), np.zeros_like(before)
+        after, means = np.zeros_like(before), np.zeros_like(start)
         if runs:
             iteration = next(iterations)
             after[used], means[slots] = slots[iteration.after - 1] + 1, iteration.centroids
@@ -110,6 +110,7 @@ def iteration_columns(
         tables.append(Facts([converged]))
         before = after
 
+    tied = np.zeros_like(before)
     if runs:
         tied[used] = iteration.tied
     tie_column = calc("ties_last", (data.point,), f"SUMPRODUCT({within})-1", tied, when=space.row_flags)

@@ -98,10 +98,9 @@ class Draft:
     ) -> Block:
         """An input block, holding whatever is in its cells now."""
         cells = self.inputs.get(name)
-        if cells is None or (cells.ndim and cells.size != math.prod(axis.size for axis in axes if axis)):
-            # A range that was resized cannot be read; `verify` reports its sheet.
-            cells = np.asarray(default, dtype=object)
-        block = constant(title, axes, cells, look, name=name, **extra)
+        if cells is not None and cells.ndim and cells.size != math.prod(axis.size for axis in axes if axis):
+            cells = None  # a range that was resized cannot be read; `verify` reports its sheet
+        block = constant(title, axes, default if cells is None else cells, look, name=name, **extra)
         if look != "text" and block.values.dtype == object and not (filled(block) & np.isnan(numbers(block))).any():
             block.values = numbers(block)
         block.role = "input"

@@ -46,9 +46,10 @@ class History:
     items: list[Item]
 
 
-def fixed_round(centroids: Block, *rest: Block, ties: Block | None) -> Round:
+def fixed_round(
+    centroids: Block, labels: Block, sizes: Block, sse: Block, moved: Block, converged: Block, ties: Block | None
+) -> Round:
     """A round in which every row meets the same centroids."""
-    labels, sizes, sse, moved, converged = rest
     return Round(
         centroids,
         labels,

@@ -1,4 +1,4 @@
-"""The final clustering, written once for every method. Nothing here shows unless every check passes."""
+"""The final clustering, written once for every method. Nothing here shows unless the working is sound."""
 
 from __future__ import annotations
 
@@ -25,7 +25,6 @@ class Results:
     labels: Block
     label_array: Integers  # 0 for a row with no result
     row_numbers: Block
-    row_flags: list[Flag]
     distances: Block
     shown: Block  # flags: the clusters in use
     occupied: Block  # flags: those with a row in them
@@ -72,23 +71,11 @@ def results_sheet(draft: Draft, space: Space, clusters: Clusters, final: Block, 
     cluster_names = calc(
         "cluster_name", (data.point,), f'INDEX({clusters.names},{labels})&""', names, when=row_flags, width=16
     )
-    scores = silhouette(draft, space, ids, labels, array, sizes, occupied, row_flags, MOST_COMPARED)
+    scores = silhouette(draft, space, ids, labels, array, sizes, occupied, MOST_COMPARED)
 
     table = Table([*headings, labels, cluster_names, distances, *(scores.columns if scores else [])], freeze=1)
     notes = scores.items if scores else [Text(draft.say("sheets.results.no_silhouettes"))]
     draft.add_band(sheet, Panel([table]), Panel([*draft.section("distance_to_centroid", distances), *notes], 6))
     return Results(
-        clusters,
-        final,
-        labels,
-        array,
-        headings[0],
-        row_flags,
-        distances,
-        shown,
-        occupied,
-        sizes,
-        centroids,
-        original,
-        scores,
+        clusters, final, labels, array, headings[0], distances, shown, occupied, sizes, centroids, original, scores
     )

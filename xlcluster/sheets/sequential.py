@@ -10,6 +10,7 @@ import numpy as np
 from xlcluster.grid.blocks import Axis, Block, ByColumn, as_text, calc, constant, define, echo, numbering
 from xlcluster.grid.items import Facts, Item, Panel, Table
 from xlcluster.language import Message
+from xlcluster.reference import geometry
 from xlcluster.reference.geometry import Floats, Integers
 from xlcluster.reference.sequential import Pass, passes
 from xlcluster.sheets.draft import Draft
@@ -114,7 +115,7 @@ def _sheet(
     final_sizes = calc("size", (cluster,), f"{sizes[-1]}", done.sizes[-1])
     parts = calc("sse", (cluster,), f"SUMPRODUCT(({after}={ids[0]})*({points}-{centroids})^2)", done.cluster_sse)
     sse = calc("sse", (), f"SUM({parts})", done.sse)
-    tied = int((done.distances <= done.limit[:, None]).sum()) - point.size
+    tied = int(geometry.ties(done.distances, done.limit).sum())
     ties = calc("ties", (), f"SUMPRODUCT(({distances}<={limit})*1)-{data.row_count}", tied)
 
     sheet = draft.sheet("pass", number, verdict(draft, number, moved, converged))

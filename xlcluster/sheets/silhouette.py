@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.grid.blocks import Block, Flag, calc
+from xlcluster.grid.blocks import Block, calc
 from xlcluster.grid.items import Facts, Item
 from xlcluster.limits import MAX_SILHOUETTE_ROWS, MAX_SILHOUETTE_VARIABLES, MAX_SILHOUETTE_WORK
 from xlcluster.reference.geometry import Integers
@@ -34,15 +34,7 @@ def has_silhouettes(plan: Plan) -> bool:
 
 
 def silhouette(
-    draft: Draft,
-    space: Space,
-    ids: Block,
-    labels: Block,
-    array: Integers,
-    sizes: Block,
-    occupied: Block,
-    row_flags: list[Flag],
-    most: int,
+    draft: Draft, space: Space, ids: Block, labels: Block, array: Integers, sizes: Block, occupied: Block, most: int
 ) -> Silhouette | None:
     """Defined when two or more clusters are occupied, none of them past the first `most`."""
     if not has_silhouettes(draft.plan):
@@ -53,7 +45,7 @@ def silhouette(
     formula = f"IF(AND(SUM({occupied})>=2,SUM({occupied[: cluster.size]})=SUM({occupied})),1,0)"
     defined = calc("silhouette_defined", (), formula, bool(is_defined))
     found = silhouettes(space.array, array * is_defined, cluster.size)
-    flags = [defined, *row_flags[1:]]
+    flags = [defined, space.data.row_used]
 
     squares = "+".join(f"({points[:, index]}-{points[..., index]})^2" for index in range(space.data.variable.size))
     total = f"SUMPRODUCT(({labels[:]}={ids[cluster]})*({squares})^0.5)"

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.grid.blocks import Axis, Block, as_text, calc, echo, numbering
 from xlcluster.grid.items import Item, Panel, Table
+from xlcluster.language import Language
 from xlcluster.reference.geometry import Integers
 from xlcluster.sheets.checks import Checks
 from xlcluster.sheets.data import Data
@@ -43,9 +44,13 @@ class Start:
         return np.where(_is_whole(values, highest), values, 1).astype(np.int64)
 
 
+def usual_names(say: Language, count: int) -> list[str]:
+    return [f"{say('live.cluster')}{number}" for number in range(1, count + 1)]
+
+
 def named_clusters(draft: Draft) -> Clusters:
     axis = Axis("cluster", draft.plan.clusters, coloured=True)
-    usual = [f"{draft.say('live.cluster')}{number}" for number in range(1, axis.size + 1)]
+    usual = usual_names(draft.say, axis.size)
     names = axis.labels = draft.given("input_clusters", "cluster_name", (axis,), usual, "text", width=16)
     named = None
     if draft.plan.elastic:

@@ -11,7 +11,7 @@ from xlcluster.grid.blocks import Block, as_text, calc, echo
 from xlcluster.grid.book import Sheet
 from xlcluster.grid.charts import Chart
 from xlcluster.grid.items import Facts, Item, Panel, Table, Text
-from xlcluster.reference.scaling import DOMINANT_SHARE
+from xlcluster.reference.scaling import DOMINANT_SHARE, one_dominates
 from xlcluster.sheets.checks import traffic_light
 from xlcluster.sheets.draft import Draft
 from xlcluster.sheets.results import Results
@@ -100,7 +100,7 @@ def _dominant_variable(draft: Draft, space: Space, totals: Totals) -> list[Notic
         return []
     assert data.variable.labels
     squares = np.nan_to_num(total.array)
-    holds = space.rules.scale == "none" and (squares > 0).sum() > 1 and squares.max() > DOMINANT_SHARE * squares.sum()
+    holds = one_dominates(squares, space.rules.scale)
     conditions = [
         f'COUNTIF({total},">0")>1',
         f"MAX({total})>{DOMINANT_SHARE}*{totals.overall}",

@@ -13,7 +13,7 @@ from xlcluster.reference.hierarchical import DEFAULT_THRESHOLD
 from xlcluster.sheets.draft import Draft, filled, numbers
 from xlcluster.sheets.hierarchical.groups import Merges
 from xlcluster.sheets.space import Space
-from xlcluster.sheets.start import Clusters, is_whole_number, picked
+from xlcluster.sheets.start import Clusters, is_whole_number, picked, usual_names
 
 
 @dataclass
@@ -98,6 +98,6 @@ def _clusters(draft: Draft, most: int, count: str, count_value: int) -> Clusters
     axis = Axis("cluster", most, coloured=True)
     ids = numbering("cluster", axis, "cluster")
     named = calc("cluster_used", (axis,), f"IF({ids}<={count},1,0)", ids.array <= count_value)
-    words = [f"{draft.say('live.cluster')}{number}" for number in range(1, most + 1)]
+    words = usual_names(draft.say, most)
     axis.labels = calc("cluster_name", (axis,), f"{draft.text('cluster')}&{ids}", words, when=[named])
     return Clusters(axis, ids, axis.labels, named)

@@ -68,9 +68,7 @@ def group_blocks(
     return labels, members, sizes, means
 
 
-def staircase(
-    title: str, axes: tuple[Axis, Axis], formula: Formula, values: np.ndarray, late: int, look: str = ""
-) -> Block:
+def staircase(title: str, axes: tuple[Axis, Axis], formula: Formula, values: np.ndarray, late: int) -> Block:
     """A block with no cells for a group that has not formed yet: group `late` is missing only from the first row."""
     first_rows = [min(max(0, column - late + 1), axes[0].size) for column in range(axes[1].size)]
-    return calc(title, axes, formula, values, look, first_rows=first_rows)
+    return calc(title, axes, formula, values, first_rows=first_rows)

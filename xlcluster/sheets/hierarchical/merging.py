@@ -6,8 +6,6 @@ A formula names only the rows above its own step, which is what keeps them free 
 
 from __future__ import annotations
 
-import numpy as np
-
 from xlcluster.grid.blocks import Axis, Block, calc, numbering, stack
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Table
@@ -27,9 +25,8 @@ def merge_sheets(draft: Draft, space: Space) -> Merges:
     numbers, step_numbers = numbering("group", group), numbering("merge", step)
     older, younger = (calc("older", (step,), "", tree.older + 1), calc("younger", (step,), "", tree.younger + 1))
     heights = calc("height", (step,), "", tree.heights, name="result_heights")
-    peaks = np.maximum.accumulate(tree.heights)
-    peak = calc("peak", (step,), f"MAX({heights[: step + 1]})", peaks, "helper")
-    is_inverted = tree.heights * (1 + space.rules.tolerance.relative) < peaks
+    peak = calc("peak", (step,), f"MAX({heights[: step + 1]})", tree.peaks, "helper")
+    is_inverted = tree.inverted(space.rules.tolerance)
     inverted = calc("inverted", (step,), f"IF({heights}*(1+{relative})<{peak},1,0)", is_inverted)
     tied = calc("tied", (step,), "", tree.tied)
     labels, members, sizes, means = group_blocks(draft, space, tree, numbers, older, younger)
