@@ -5,7 +5,7 @@ from scipy.stats import zscore
 
 import xlcluster
 from tests.live import edited_live
-from tests.support import ENGINES, FAST_ENGINES, blobs, calculate, edit, needs_libreoffice, save
+from tests.support import ENGINES, FAST_ENGINES, blobs, calculate, change, edit, needs_libreoffice, save
 from xlcluster.reference.hierarchical import LINKAGES
 from xlcluster.sheets.build import build
 
@@ -69,6 +69,22 @@ def test_heights_equal_scipy_before_and_after_an_edit(linkage, engine, tmp_path)
 def test_two_rows_duplicates_and_ties(points, linkage, engine, tmp_path):
     found = calculate(save(xlcluster.hierarchical(points, linkage=linkage), tmp_path), engine).agrees()
     assert found["checks_ok"] == 1 and ("pairs tied" in found.words("Summary")) == (len(points) > 2)
+
+
+@pytest.mark.parametrize(("sheet", "function"), [("Distances", "SUMXMY2"), ("Search", "MINIFS"), ("Search", "INDEX")])
+@pytest.mark.parametrize("kind", [float, str], ids=["a number", "a blank"])
+def test_a_cleared_cell_of_the_search_is_never_wrong_and_ok(farms, sheet, function, kind):
+    before = calculate(farms)
+    cells = [cell for cell, formula in before.stored.formulas[sheet].items() if function in formula]
+    cells = [cell for cell in cells if isinstance(before.values[sheet][cell], kind)]
+    for row, column in cells[:: len(cells) // 3]:
+        cleared = change(farms, lambda book, at=(row + 1, column + 1): setattr(book[sheet].cell(*at), "value", None))
+        found = calculate(cleared)
+        # A blank on the distances sheet stands for a group that nothing looks up any more.
+        if (sheet, kind) == ("Distances", str):
+            assert found["result_heights"] == pytest.approx(before["result_heights"])
+        else:
+            assert found["checks_ok"] == 0
 
 
 def test_an_inversion_is_reported(tmp_path):

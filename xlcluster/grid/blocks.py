@@ -109,6 +109,12 @@ class Block:
     def value(self) -> Any:
         return self.values.item()
 
+    @property
+    def exists(self) -> NDArray[np.bool_]:
+        """Which cells it has: all of them, unless it is a staircase."""
+        first_rows = np.asarray(self.first_rows or [0] * self.values.shape[1])
+        return np.asarray(np.arange(len(self.values))[:, None] >= first_rows)
+
     def first_row(self, column: int) -> int:
         return self.first_rows[column] if self.first_rows else 0
 

@@ -25,7 +25,7 @@ class Checks:
         self._draft = draft
         self._checks: dict[str, Block] = {}
         self._stages: list[tuple[str, list[Block]]] = []
-        self._watched: list[tuple[Sheet, Sequence[Block]]] = []
+        self._watched: list[tuple[str, str, int]] = []  # a sheet's name, a count of its cells, and what that must be
         self.margin = constant("margin", (), 1e-6, "plain")
         self.counts = [self.margin]  # the figures that checks compare
         self.extra: list[Item] = []
@@ -37,18 +37,24 @@ class Checks:
         return self._checks[key]
 
     def watch(self, sheet: Sheet, *blocks: Block) -> None:
-        """These cells always hold numbers. One that is cleared would count as 0 and go unnoticed."""
-        self._watched += [(sheet, blocks[at : at + _MOST_ARGUMENTS]) for at in range(0, len(blocks), _MOST_ARGUMENTS)]
+        """No input changes how many numbers these hold. A cleared one would count as 0 and go unnoticed."""
+        for at in range(0, len(blocks), _MOST_ARGUMENTS):
+            some = blocks[at : at + _MOST_ARGUMENTS]
+            ranges = ",".join(f"{block.whole}" for block in some)
+            self._watched.append((sheet.name, f"COUNT({ranges})", sum(map(_number_count, some))))
+
+    def watch_blanks(self, sheet: Sheet, block: Block) -> None:
+        """For formulas that may give "": a cleared one would count as 0, and pass for the smallest."""
+        self._watched.append((sheet.name, f"COUNTA({block.whole})", int(block.exists.sum())))
 
     def close_inputs(self) -> None:
         self.ready = self._close("input_checks", "inputs_ok")
 
     def close_working(self) -> None:
         part = Axis("part", len(self._watched))
-        sizes = [sum(map(_cell_count, blocks)) for _, blocks in self._watched]
-        counts = ["COUNT(" + ",".join(f"{block.whole}" for block in blocks) + ")" for _, blocks in self._watched]
+        sheets, counts, sizes = zip(*self._watched, strict=True)
         expected, found = constant("numbers_expected", (part,), sizes), calc("numbers_found", (part,), counts, sizes)
-        names = constant("sheet", (part,), [watched.name for watched, _ in self._watched])
+        names = constant("sheet", (part,), sheets)
         self.extra += [*self._draft.section("whole"), Table([names, expected, found])]
         # Damage explains any other failure, so it is named before them.
         later = {key: self._checks.pop(key) for key in self._open()}
@@ -90,5 +96,5 @@ def traffic_light(blocks: Sequence[Block], good: str, bad: str) -> list[Highligh
     return [Highlight(blocks, good, "good"), Highlight(blocks, bad, "bad")]
 
 
-def _cell_count(block: Block) -> int:
-    return block.values.size - sum(block.first_rows or ())
+def _number_count(block: Block) -> int:
+    return int((block.exists & ~np.isnan(block.values)).sum())

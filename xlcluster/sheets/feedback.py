@@ -16,8 +16,7 @@ _CLOSE_ENOUGH = 1e-7
 
 def scored_cells(block: Block) -> NDArray[np.bool_]:
     """The cells of a step that hold a number in the key, apart from those that anyone would just type."""
-    first_rows = np.array([block.first_row(column) for column in range(block.values.shape[1])])
-    scored: NDArray[np.bool_] = (np.arange(len(block.values))[:, None] >= first_rows) & ~np.isnan(block.values)
+    scored: NDArray[np.bool_] = block.exists & ~np.isnan(block.values)
     if block.look == "number":
         scored &= block.values != 0  # a row's distance to itself
     if block.rows and block.rows.first == 0 and (block.values[0] == 1).all():

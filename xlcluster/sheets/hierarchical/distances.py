@@ -37,7 +37,7 @@ def distances_sheet(draft: Draft, space: Space, merges: Merges, active: Block) -
     )
     sheet.frozen = (0, 2) if count > 12 else None
     sheet.highlights.append(Highlight([matrix], "", "heat"))
-    space.checks.watch(sheet, matrix)
+    space.checks.watch(sheet, matrix, new_rows)
 
 
 def _linkage(linkage: str, merges: Merges, each: Axis, count: int) -> str:

@@ -66,5 +66,7 @@ def search_sheet(draft: Draft, space: Space, merges: Merges) -> Block:
         Table([numbering("merge", step), echo(younger), partners]),
     )
     fade_zeros(sheet, active)
-    space.checks.watch(sheet, active, smallest, limit)
+    space.checks.watch(sheet, active, smallest, limit, oldest, nearest)
+    for block in (nearest, partners):
+        space.checks.watch_blanks(sheet, block)
     return active
