@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -36,6 +36,14 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.language.say(self.message)
+
+
+def some(items: Iterable[object], most: int = 8) -> object:
+    """A message field that stays short however many items there are."""
+    listed = list(items)
+    if len(listed) <= most:
+        return listed
+    return Message("terminal.and_more", shown=listed[:most], count=len(listed) - most)
 
 
 class Language:
