@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.language import InputError, Language
-from xlcluster.reading.forms import is_meant_as_number
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.kinds import counts_rows
-from xlcluster.reading.numbers import read_numbers
+from xlcluster.reading.cells.forms import is_meant_as_number
+from xlcluster.reading.cells.wording import position_of, some_quoted
+from xlcluster.reading.columns.kinds import counts_rows
+from xlcluster.reading.columns.numbers import read_numbers
+from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.sources import load_frame
-from xlcluster.reading.wording import position_of, some_quoted
 
 
 def read_centroids(

@@ -7,21 +7,21 @@ import re
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.addresses import Area
-from xlcluster.reading.delimited import read_delimited, text_lines
-from xlcluster.reading.delimiters import MARKS, ONE_COLUMN
-from xlcluster.reading.files import FilePath, decode, file_name, is_workbook, read_bytes
-from xlcluster.reading.forms import Form, is_number
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.vocabulary import FIRST_NAME, FULL_NAME, STUDENT, SURNAME
-from xlcluster.reading.wording import words
+from xlcluster.reading.cells.addresses import Bounds
+from xlcluster.reading.cells.forms import Form, is_number
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.vocabulary import FIRST_NAME, FULL_NAME, STUDENT, SURNAME
+from xlcluster.reading.cells.wording import words
+from xlcluster.reading.files import FilePath, decode, file_name, is_spreadsheet, read_bytes
+from xlcluster.reading.text.delimited import read_delimited, text_lines
+from xlcluster.reading.text.delimiters import MARKS, ONE_COLUMN
 
 _TITLE_ROWS = 20
 
 
 def read_names(path: FilePath) -> list[str]:
     content, name = read_bytes(path), file_name(path)
-    grids = _sheets(content, name) if is_workbook(content) else [_text_grid(decode(content, name, None)[0])]
+    grids = _sheets(content, name) if is_spreadsheet(content) else [_text_grid(decode(content, name, None)[0])]
     headed = next(filter(None, map(_headed_names, grids)), None)
     names = headed or next(filter(None, (_first_text_column(grid) for grid in grids if not _header(grid))), None)
     if not names:
@@ -30,23 +30,23 @@ def read_names(path: FilePath) -> list[str]:
 
 
 def _sheets(content: bytes, name: str) -> list[Grid]:
-    from xlcluster.reading.workbook import Workbook
+    from xlcluster.reading.spreadsheets.file import SpreadsheetFile
 
-    book = Workbook(content, name)
-    return [book.grid(sheet, Area()) for sheet in book.candidates(None)]
+    book = SpreadsheetFile(content, name)
+    return [book.grid(sheet, Bounds()) for sheet in book.candidates(None)]
 
 
 def _text_grid(text: str) -> Grid:
     lines = [line for line in text_lines(text) if line.strip()]
     for mark in MARKS:
         if 2 * sum(mark in line for line in lines) > len(lines):
-            grid = read_delimited(text, Area(), delimiter=mark).trimmed()
+            grid = read_delimited(text, Bounds(), delimiter=mark).trimmed()
             header = _header(grid)
             if header and grid.ends is not None and grid.ends[header[0]] == 1:
                 continue  # one heading over lines such as "Silva, Ana"
             if mark != "," or header or is_number(grid.forms).any() or "@" in text:
                 return grid
-    return read_delimited(text, Area(), delimiter=ONE_COLUMN).trimmed()
+    return read_delimited(text, Bounds(), delimiter=ONE_COLUMN).trimmed()
 
 
 def _header(grid: Grid) -> tuple[int, list[int]] | None:

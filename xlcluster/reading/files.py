@@ -45,7 +45,7 @@ def read_bytes(path: FilePath) -> bytes:
     return content
 
 
-def is_workbook(content: bytes) -> bool:
+def is_spreadsheet(content: bytes) -> bool:
     """By content, since portals often serve text named .xls."""
     return content.startswith((ZIP_SIGNATURE, OLE_SIGNATURE))
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_MAGNITUDE
-from xlcluster.reading.forms import CURRENCY, MINUS, Form, is_number, is_present
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.wording import quoted, some_quoted
+from xlcluster.reading.cells.forms import CURRENCY, MINUS, Form, is_number, is_present
+from xlcluster.reading.cells.wording import quoted, some_quoted
+from xlcluster.reading.layout.frame import Frame
 
 _PROOFS = {".": Form.POINT, ",": Form.COMMA}
 _SIGNS = re.compile(f"%|{CURRENCY}")

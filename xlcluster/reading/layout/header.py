@@ -6,11 +6,11 @@ import re
 
 import numpy as np
 
-from xlcluster.reading.forms import Form, Mask, is_meant_as_number, is_number, is_word
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.rows import Outline, is_prose, is_remark
-from xlcluster.reading.vocabulary import IDENTIFIER, ROW_LABEL, UNIT
-from xlcluster.reading.wording import folded, words
+from xlcluster.reading.cells.forms import Form, Mask, is_meant_as_number, is_number, is_word
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.vocabulary import IDENTIFIER, ROW_LABEL, UNIT
+from xlcluster.reading.cells.wording import folded, words
+from xlcluster.reading.layout.rows import Outline, is_prose, is_remark
 
 _YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
 _NEAR_A_YEAR = re.compile(r"[12]\d\d\d")

@@ -9,25 +9,25 @@ from contextlib import contextmanager
 from typing import Any
 
 from xlcluster.language import InputError
-from xlcluster.reading.addresses import Area
-from xlcluster.reading.archive import check_unpacked_size
+from xlcluster.reading.cells.addresses import Bounds
+from xlcluster.reading.cells.grid import Grid, check_size, grid_of_objects
+from xlcluster.reading.cells.wording import position_of, quoted, some_quoted
 from xlcluster.reading.files import ZIP_SIGNATURE
-from xlcluster.reading.grid import Grid, check_size, grid_of_objects
-from xlcluster.reading.survey import Survey
-from xlcluster.reading.survey_ods import CONTENT_PART, survey_ods
-from xlcluster.reading.survey_xlsx import WORKBOOK_PART, survey_xlsx
-from xlcluster.reading.wording import position_of, quoted, some_quoted
+from xlcluster.reading.spreadsheets.archive import check_unpacked_size
+from xlcluster.reading.spreadsheets.scan import Scan
+from xlcluster.reading.spreadsheets.scan_ods import CONTENT_PART, scan_ods
+from xlcluster.reading.spreadsheets.scan_xlsx import WORKBOOK_PART, scan_xlsx
 
 _ENCRYPTED_OFFICE = "EncryptedPackage".encode("utf-16-le")
 
 
-class Workbook:
+class SpreadsheetFile:
     def __init__(self, content: bytes, name: str) -> None:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         self.name = name
         self._xlsx: zipfile.ZipFile | None = None
-        self._surveys: dict[str, Survey] = {}
+        self._scans: dict[str, Scan] = {}
         with self._refusing_damage():
             if content.startswith(ZIP_SIGNATURE):
                 self._inspect(zipfile.ZipFile(io.BytesIO(content)))
@@ -49,28 +49,28 @@ class Workbook:
             raise InputError("reading.unknown_sheet", name=quoted(wanted), choices=some_quoted(self.sheets, 50))
         return [self.sheets[position]]
 
-    def grid(self, sheet: str, area: Area) -> Grid:
+    def grid(self, sheet: str, bounds: Bounds) -> Grid:
         from python_calamine import CellError
 
         with self._refusing_damage():
-            survey = survey_xlsx(self._xlsx, sheet) if self._xlsx else self._surveys.get(sheet, Survey(sheet))
+            scan = scan_xlsx(self._xlsx, sheet) if self._xlsx else self._scans.get(sheet, Scan(sheet))
             loaded = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             if loaded.end:
-                survey.reach(loaded.end[0] + 1, loaded.end[1] + 1)
-            bottom, right = min(survey.rows, area.bottom), min(survey.columns, area.right)
+                scan.reach(loaded.end[0] + 1, loaded.end[1] + 1)
+            bottom, right = min(scan.rows, bounds.bottom), min(scan.columns, bounds.right)
             read: list[Any] = loaded.to_python(False, bottom, preserve_errors=True) if loaded.end else []
         rows: dict[int, list[object]] = {}
-        for number, cells in enumerate(read[area.top - 1 :], area.top):
+        for number, cells in enumerate(read[bounds.top - 1 :], bounds.top):
             if cells.count("") < len(cells):
                 rows[number] = [cell.value if type(cell) is CellError else cell for cell in cells]
                 check_size(len(rows))
         del read
-        for (row, column), correction in survey.corrections.items():
-            if area.top <= row <= bottom:
+        for (row, column), correction in scan.corrections.items():
+            if bounds.top <= row <= bottom:
                 _padded(rows.setdefault(row, []), column)[column - 1] = correction
         numbers = sorted(rows)
-        inside = [_padded(rows.pop(number), right)[area.left - 1 : right] for number in numbers]
-        return grid_of_objects(inside, numbers, area.left).trimmed()
+        inside = [_padded(rows.pop(number), right)[bounds.left - 1 : right] for number in numbers]
+        return grid_of_objects(inside, numbers, bounds.left).trimmed()
 
     def _inspect(self, archive: zipfile.ZipFile) -> None:
         check_unpacked_size(archive, self.name)
@@ -80,7 +80,7 @@ class Workbook:
         elif "encrypted-package" in parts or _declares_encryption(archive):
             raise InputError("reading.password", file=self.name)
         elif CONTENT_PART in parts:
-            self._surveys = survey_ods(archive)
+            self._scans = scan_ods(archive)
         else:
             raise InputError("reading.not_a_table", file=self.name)
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_SOURCE_CELLS, MAX_UNPACKED_BYTES
-from xlcluster.reading.addresses import address
-from xlcluster.reading.wording import quoted
+from xlcluster.reading.cells.addresses import address
+from xlcluster.reading.cells.wording import quoted
 
 
 @dataclass
-class Survey:
+class Scan:
     sheet: str
     rows: int = 0  # the last that holds anything
     columns: int = 0

@@ -9,15 +9,21 @@ import numpy as np
 
 from xlcluster.language import InputError, Language, Message
 from xlcluster.limits import MAX_ROWS, MAX_VARIABLES
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.missing import rows_to_keep
-from xlcluster.reading.numbers import percent_notes, read_numbers
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.wording import some_quoted
+from xlcluster.reading.columns.missing import rows_to_keep
+from xlcluster.reading.columns.numbers import percent_notes, read_numbers
+from xlcluster.reading.columns.roles import assign_roles
+from xlcluster.reading.layout.frame import Frame
+from xlcluster.reading.layout.totals import (
+    Values,
+    total_columns,
+    total_rows,
+    total_rows_note,
+    without_closing_summaries,
+)
 from xlcluster.reading.options import ReadOptions
-from xlcluster.reading.roles import assign_roles
 from xlcluster.reading.sources import load_frame
-from xlcluster.reading.totals import Values, total_columns, total_rows, total_rows_note, without_closing_summaries
-from xlcluster.reading.wording import some_quoted
 from xlcluster.table import DroppedRow, Table, TextColumn
 
 NO_OPTIONS = ReadOptions()

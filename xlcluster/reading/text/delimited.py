@@ -10,9 +10,9 @@ from itertools import islice
 
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_SOURCE_CELLS
-from xlcluster.reading.addresses import Area
-from xlcluster.reading.delimiters import ALIGNED, SPACES, find_delimiter, split_lines
-from xlcluster.reading.grid import Grid, check_cell_count, check_size, grid_of_text
+from xlcluster.reading.cells.addresses import Bounds
+from xlcluster.reading.cells.grid import Grid, check_cell_count, check_size, grid_of_text
+from xlcluster.reading.text.delimiters import ALIGNED, SPACES, find_delimiter, split_lines
 
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[;,\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SHEET_ROWS = 2**20  # a spreadsheet may export this many, nearly all blank
@@ -31,16 +31,16 @@ def text_lines(text: str) -> list[str]:
     return lines
 
 
-def read_delimited(text: str, area: Area, decimal: str | None = None, delimiter: str | None = None) -> Grid:
+def read_delimited(text: str, bounds: Bounds, decimal: str | None = None, delimiter: str | None = None) -> Grid:
     declared, text = split_sep_line(text)
     lines = text_lines(text)
-    delimiter = declared or delimiter or find_delimiter(lines[area.top - 1 : area.bottom], decimal)
+    delimiter = declared or delimiter or find_delimiter(lines[bounds.top - 1 : bounds.bottom], decimal)
     if len(text) > MAX_SOURCE_CELLS:
         check_cell_count(_count_cells(text, delimiter))
-    records: Iterator[tuple[int, list[str]]] = islice(_records(lines, delimiter), area.top - 1, area.bottom)
-    if (area.left, area.right) != (Area().left, Area().right):
-        records = ((number, row[area.left - 1 : area.right]) for number, row in records)
-    return grid_of_text(records, area.left)
+    records: Iterator[tuple[int, list[str]]] = islice(_records(lines, delimiter), bounds.top - 1, bounds.bottom)
+    if (bounds.left, bounds.right) != (Bounds().left, Bounds().right):
+        records = ((number, row[bounds.left - 1 : bounds.right]) for number, row in records)
+    return grid_of_text(records, bounds.left)
 
 
 def _count_cells(text: str, delimiter: str) -> int:

@@ -12,7 +12,7 @@ _CORNER = r"([A-Z]{1,3})?([1-9][0-9]{0,8})?"
 _RANGE = re.compile(f"{_CORNER}:{_CORNER}")
 
 
-class Area(NamedTuple):
+class Bounds(NamedTuple):
     top: int = 1
     left: int = 1
     bottom: int = sys.maxsize
@@ -34,9 +34,9 @@ def address(row: int, column: int) -> str:
     return f"{letters}{row}"
 
 
-def parse_area(text: str | None) -> Area:
+def parse_bounds(text: str | None) -> Bounds:
     """An end that is left open, as in `B:D` or `B3:D`, runs to the edge."""
-    whole = Area()
+    whole = Bounds()
     if text is None:
         return whole
     match = _RANGE.fullmatch(re.sub(r"[\s$]", "", str(text)).upper())
@@ -44,4 +44,4 @@ def parse_area(text: str | None) -> Area:
         raise InputError("reading.bad_range", value=text)
     top, bottom = sorted((int(match[2] or whole.top), int(match[4] or whole.bottom)))
     left, right = sorted((column_number(match[1] or "A"), column_number(match[3] or "") or whole.right))
-    return Area(top, left, bottom, right)
+    return Bounds(top, left, bottom, right)

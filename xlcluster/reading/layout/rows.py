@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.forms import Form, Mask, any_by_row, is_meant_as_number, is_word
-from xlcluster.reading.grid import Grid, Positions
-from xlcluster.reading.vocabulary import REMARK
-from xlcluster.reading.wording import folded
+from xlcluster.reading.cells.forms import Form, Mask, any_by_row, is_meant_as_number, is_word
+from xlcluster.reading.cells.grid import Grid, Positions
+from xlcluster.reading.cells.vocabulary import REMARK
+from xlcluster.reading.cells.wording import folded
 
 _LONGEST_NAME_IN_WORDS = 4
 

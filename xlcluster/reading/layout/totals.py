@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.language import Message
-from xlcluster.reading.forms import Form
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.vocabulary import MAIN_SUMMARY, SUMMARY, TOTAL
-from xlcluster.reading.wording import folded, quoted, some
+from xlcluster.reading.cells.forms import Form
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.vocabulary import MAIN_SUMMARY, SUMMARY, TOTAL
+from xlcluster.reading.cells.wording import folded, quoted, some
+from xlcluster.reading.layout.frame import Frame
 
 Values = NDArray[np.float64]
 _ROUNDING = 0.005  # published totals are summed before their parts are rounded

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from xlcluster.reading.addresses import column_number
-from xlcluster.reading.grid import UNSAVED
-from xlcluster.reading.survey import Survey
+from xlcluster.reading.cells.addresses import column_number
+from xlcluster.reading.cells.grid import UNSAVED
+from xlcluster.reading.spreadsheets.scan import Scan
 
 WORKBOOK_PART = "xl/workbook.xml"
 _SHARED_PART = "xl/sharedStrings.xml"
@@ -28,8 +28,8 @@ _FORMULA = re.compile(
 _RECALCULATE = re.compile(rb"fullCalcOnLoad=[\"'](?:1|true)")
 
 
-def survey_xlsx(archive: ZipFile, sheet: str) -> Survey:
-    survey = Survey(sheet)
+def scan_xlsx(archive: ZipFile, sheet: str) -> Scan:
+    scan = Scan(sheet)
     workbook = _index(archive, WORKBOOK_PART)
     zeros: dict[tuple[int, int], object] = {}
     only_zeros = bool(_RECALCULATE.search(workbook))
@@ -37,28 +37,28 @@ def survey_xlsx(archive: ZipFile, sheet: str) -> Survey:
     long_texts = _long_shared_texts(archive)
     for xml in _chunks(archive, _sheet_part(archive, workbook, sheet), b"</c>"):
         if long_texts:
-            survey.copy_text(sum(long_texts.get(index, 0) for index in _SHARED.findall(xml)))
+            scan.copy_text(sum(long_texts.get(index, 0) for index in _SHARED.findall(xml)))
         if _UNADDRESSED.search(xml):
-            row, column = _walk(xml, row, column, survey)
+            row, column = _walk(xml, row, column, scan)
         elif filled := _FILLED.findall(xml):
             letters, digits = map(set, zip(*filled, strict=True))
             row = max(map(int, digits))
-            survey.reach(row, max(map(_column, letters)))
+            scan.reach(row, max(map(_column, letters)))
         for attributes, letter, digit, saved, value in _FORMULA.findall(xml) if b"<f" in xml else ():
             if not value and saved != b"<is" and not (saved and b'"str"' in attributes):
-                survey.corrections[int(digit), _column(letter)] = UNSAVED
+                scan.corrections[int(digit), _column(letter)] = UNSAVED
             elif only_zeros := only_zeros and value == b"0":
                 zeros[int(digit), _column(letter)] = UNSAVED
     if only_zeros:  # XlsxWriter saves 0 for every formula, and asks for a recalculation
-        survey.corrections |= zeros
-    return survey
+        scan.corrections |= zeros
+    return scan
 
 
 def _column(letters: bytes) -> int:
     return column_number(letters.decode().upper())
 
 
-def _walk(xml: bytes, row: int, column: int, survey: Survey) -> tuple[int, int]:
+def _walk(xml: bytes, row: int, column: int, scan: Scan) -> tuple[int, int]:
     """Addresses are optional: a row or cell without one follows the one before."""
     for tag, letters, digits, empty in _ROW_OR_CELL.findall(xml):
         if tag == b"row":
@@ -66,7 +66,7 @@ def _walk(xml: bytes, row: int, column: int, survey: Survey) -> tuple[int, int]:
         else:
             column = _column(letters) or column + 1
             if not empty:
-                survey.reach(int(digits or row), column)
+                scan.reach(int(digits or row), column)
     return row, column
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from xlcluster.language import Language, Message
-from xlcluster.reading.addresses import address
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.wording import quoted
+from xlcluster.reading.cells.addresses import address
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.wording import quoted
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from xlcluster.reading.vocabulary import MISSING
+from xlcluster.reading.cells.vocabulary import MISSING
 
 
 class Form(IntEnum):

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_ROWS, MAX_SOURCE_CELLS
-from xlcluster.reading.addresses import Area, address
-from xlcluster.reading.forms import Form, Forms, any_by_row, forms_of
-from xlcluster.reading.wording import tidy
+from xlcluster.reading.cells.addresses import Bounds, address
+from xlcluster.reading.cells.forms import Form, Forms, any_by_row, forms_of
+from xlcluster.reading.cells.wording import tidy
 
 Positions = NDArray[np.intp]
-Selection = slice | Sequence[int] | NDArray[Any]
+Picks = slice | Sequence[int] | NDArray[Any]
 UNSAVED = object()  # stands for a formula with no saved value
 MAX_LINES = MAX_ROWS + 1000  # room for titles and notes
 MAX_COLUMNS = 2**14  # as in a spreadsheet
@@ -38,11 +38,11 @@ class Grid:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take_rows(self, which: Selection) -> Grid:
+    def take_rows(self, which: Picks) -> Grid:
         ends = None if self.ends is None else self.ends[which]
         return Grid(self.cells[which], self.forms[which], self.stored[which], self.rows[which], self.columns, ends)
 
-    def take_columns(self, which: Selection) -> Grid:
+    def take_columns(self, which: Picks) -> Grid:
         cells, forms, stored = self.cells[:, which], self.forms[:, which], self.stored[:, which]
         return replace(self, cells=cells, forms=forms, stored=stored, columns=self.columns[which])
 
@@ -131,9 +131,9 @@ def grid_of_objects(rows: Sequence[Sequence[object]], numbers: Sequence[int], le
     return Grid(cells, forms.reshape(shape), stored, np.array(numbers, np.intp), np.arange(shape[1]) + left)
 
 
-def cropped(grid: Grid, area: Area) -> Grid:
-    rows = np.searchsorted(grid.rows, area.top), np.searchsorted(grid.rows, area.bottom, "right")
-    columns = np.searchsorted(grid.columns, area.left), np.searchsorted(grid.columns, area.right, "right")
+def cropped(grid: Grid, bounds: Bounds) -> Grid:
+    rows = np.searchsorted(grid.rows, bounds.top), np.searchsorted(grid.rows, bounds.bottom, "right")
+    columns = np.searchsorted(grid.columns, bounds.left), np.searchsorted(grid.columns, bounds.right, "right")
     return grid.take_rows(slice(*rows)).take_columns(slice(*columns))
 
 

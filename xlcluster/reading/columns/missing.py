@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.language import InputError, Message
-from xlcluster.reading.forms import Mask, any_by_row
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.wording import quoted, some
+from xlcluster.reading.cells.forms import Mask, any_by_row
+from xlcluster.reading.cells.wording import quoted, some
+from xlcluster.reading.layout.frame import Frame
 
 
 def rows_to_keep(frame: Frame, variables: list[int], gaps: Mask, policy: str) -> tuple[Mask, list[Message]]:

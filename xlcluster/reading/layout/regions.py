@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from xlcluster.reading.forms import Form, any_by_row, is_meant_as_number, is_word
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.header import are_years
-from xlcluster.reading.rows import is_remark
+from xlcluster.reading.cells.forms import Form, any_by_row, is_meant_as_number, is_word
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.layout.header import are_years
+from xlcluster.reading.layout.rows import is_remark
 
 
 def holds_table(grid: Grid) -> bool:
@@ -19,7 +19,7 @@ def holds_table(grid: Grid) -> bool:
     return bool((numbers[rows].sum(axis=0) >= 2).any())
 
 
-def find_tables(grid: Grid) -> list[Grid]:
+def find_regions(grid: Grid) -> list[Grid]:
     parts = [table for side in _side_by_side(grid) for table in _stacked(side)]
     tables = [part for part in parts if holds_table(part)]
     return [part for part in parts if holds_table(part) or any(_is_stub_of(part, table) for table in tables)]

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from xlcluster.reading.forms import Form, forms_of
+from xlcluster.reading.cells.forms import Form, forms_of
 
 SPACES, ALIGNED, ONE_COLUMN = " ", "  ", "\x1f"
 MARKS = ("\t", ";", "|", ",")

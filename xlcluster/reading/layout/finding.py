@@ -7,21 +7,21 @@ import re
 import numpy as np
 
 from xlcluster.language import InputError, Message
-from xlcluster.reading.fields import check_field_counts, lacks_first_heading
-from xlcluster.reading.forms import Form, is_number
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.grid import Grid, Positions
-from xlcluster.reading.header import find_header, is_subheading
-from xlcluster.reading.regions import find_tables
-from xlcluster.reading.rows import Outline, is_remark, last_row_of_data, outline_of
-from xlcluster.reading.wording import some
+from xlcluster.reading.cells.forms import Form, is_number
+from xlcluster.reading.cells.grid import Grid, Positions
+from xlcluster.reading.cells.wording import some
+from xlcluster.reading.layout.fields import check_field_counts, lacks_first_heading
+from xlcluster.reading.layout.frame import Frame
+from xlcluster.reading.layout.header import find_header, is_subheading
+from xlcluster.reading.layout.regions import find_regions
+from xlcluster.reading.layout.rows import Outline, is_remark, last_row_of_data, outline_of
 
 _COMMENT_MARK = re.compile(r"^# (?!of |de )")
 
 
 def find_frame(whole: Grid, split: bool) -> Frame:
     """Without `split`, the user has said that the grid is one table."""
-    tables = find_tables(whole) if split else []
+    tables = find_regions(whole) if split else []
     if len(tables) > 1:
         raise InputError("reading.several_tables", ranges=some([table.span for table in tables]))
     grid = tables[0] if tables else whole

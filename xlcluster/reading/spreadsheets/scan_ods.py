@@ -5,29 +5,29 @@ from __future__ import annotations
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from xlcluster.reading.grid import UNSAVED, check_cell_count
-from xlcluster.reading.survey import Survey
+from xlcluster.reading.cells.grid import UNSAVED, check_cell_count
+from xlcluster.reading.spreadsheets.scan import Scan
 
 CONTENT_PART = "content.xml"
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 
 
-def survey_ods(archive: ZipFile) -> dict[str, Survey]:
+def scan_ods(archive: ZipFile) -> dict[str, Scan]:
     """All sheets at once, because the library loads them all on opening."""
     walker = _Walker()
     with archive.open(CONTENT_PART) as stream:
         while block := stream.read(2**20):
             walker.parser.Parse(block)
-            check_cell_count(sum(survey.rows * survey.columns for survey in walker.surveys.values()))
-    return walker.surveys
+            check_cell_count(sum(scan.rows * scan.columns for scan in walker.scans.values()))
+    return walker.scans
 
 
 class _Walker:
     def __init__(self) -> None:
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
-        self.surveys: dict[str, Survey] = {}
-        self.survey = Survey("")
+        self.scans: dict[str, Scan] = {}
+        self.scan = Scan("")
         self.row = self.last_row = self.column = self.copies = 0
         self.cell = (0, 0)
 
@@ -35,7 +35,7 @@ class _Walker:
         if tag in _CELLS:
             self.start_cell(attributes)
         elif tag == "text:p":
-            correction = self.survey.corrections.pop(self.cell, None)  # a shown result, even "", is saved
+            correction = self.scan.corrections.pop(self.cell, None)  # a shown result, even "", is saved
             if correction == "":
                 self.parser.CharacterDataHandler = self.keep_error
         elif tag == "table:table-row":
@@ -43,7 +43,7 @@ class _Walker:
             self.last_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table":
             name = attributes.get("table:name", "")
-            self.survey = self.surveys[name] = Survey(name)
+            self.scan = self.scans[name] = Scan(name)
             self.last_row = 0
 
     def start_cell(self, attributes: dict[str, str]) -> None:
@@ -54,15 +54,15 @@ class _Walker:
         self.parser.CharacterDataHandler = self.count_text if self.copies > 1 else None
         has_value = "office:value-type" in attributes or "office:value" in attributes
         if has_value or "table:formula" in attributes:
-            if self.last_row > self.survey.rows or self.column > self.survey.columns:
-                self.survey.reach(self.last_row, self.column)
+            if self.last_row > self.scan.rows or self.column > self.scan.columns:
+                self.scan.reach(self.last_row, self.column)
             if not has_value:
-                self.survey.corrections[self.cell] = UNSAVED
+                self.scan.corrections[self.cell] = UNSAVED
             elif attributes.get("calcext:value-type") == "error":
-                self.survey.corrections[self.cell] = ""
+                self.scan.corrections[self.cell] = ""
 
     def keep_error(self, text: str) -> None:
-        self.survey.corrections.setdefault(self.cell, text)
+        self.scan.corrections.setdefault(self.cell, text)
 
     def count_text(self, text: str) -> None:
-        self.survey.copy_text(len(text.strip()) * self.copies)
+        self.scan.copy_text(len(text.strip()) * self.copies)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xlcluster.language import InputError, Message
-from xlcluster.reading.forms import is_number, is_present
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.kinds import Kind, column_kinds, counts_rows
+from xlcluster.reading.cells.forms import is_number, is_present
+from xlcluster.reading.cells.wording import position_of, quoted, some_quoted
+from xlcluster.reading.columns.kinds import Kind, column_kinds, counts_rows
+from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
-from xlcluster.reading.wording import position_of, quoted, some_quoted
 
 _SUSPICIOUS_COUNT = 6
 _MOST_COMMAS_IN_HEADING = 8

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.forms import Form, Mask, any_by_row, is_number
-from xlcluster.reading.grid import Grid
-from xlcluster.reading.vocabulary import IDENTIFIER, ROW_LABEL
-from xlcluster.reading.wording import words
+from xlcluster.reading.cells.forms import Form, Mask, any_by_row, is_number
+from xlcluster.reading.cells.grid import Grid
+from xlcluster.reading.cells.vocabulary import IDENTIFIER, ROW_LABEL
+from xlcluster.reading.cells.wording import words
 
 
 def lacks_first_heading(header: Grid, body: Grid) -> bool:

@@ -7,10 +7,10 @@ from enum import Enum
 
 import numpy as np
 
-from xlcluster.reading.forms import Form
-from xlcluster.reading.frame import Frame
-from xlcluster.reading.vocabulary import COUNTER, DATE, IDENTIFIER, ROW_LABEL, ROW_NUMBER
-from xlcluster.reading.wording import words
+from xlcluster.reading.cells.forms import Form
+from xlcluster.reading.cells.vocabulary import COUNTER, DATE, IDENTIFIER, ROW_LABEL, ROW_NUMBER
+from xlcluster.reading.cells.wording import words
+from xlcluster.reading.layout.frame import Frame
 
 _SURE_COUNT = 15  # rows counted 1, 2, 3… before a column is a counter whatever its heading
 _WHOLE_WITH_MARKS = re.compile(r"\d+\.0|\d{1,3}(?:[.,]\d{3}){2,}")  # pandas may write 7 as 7.0

@@ -1,0 +1,1 @@
+"""What each column holds, what it is for, and its numbers."""
