@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from xlcluster.language import Message
 
 @dataclass(frozen=True)
 class TextColumn:
-    heading: str
+    heading: str  # the user's own, or empty if the data gave none
     cells: tuple[str, ...]
 
 
@@ -21,6 +22,36 @@ class DroppedRow:
     source_row: int
     name: str
     missing: tuple[str, ...]  # headings of its empty variables
+
+
+class Role(StrEnum):
+    VARIABLE = "variable"
+    NAMES = "names"
+    CLASSES = "classes"
+    START = "start"
+    LEFT_OUT = "left_out"
+
+
+class Reason(StrEnum):
+    """Why a column was left out."""
+
+    TEXT = "text"
+    IDENTIFIER = "identifier"
+    CATEGORY = "category"
+    DATE = "dates"
+    TOTAL = "total"
+    EMPTY = "empty"
+    STRAY = "stray"
+    EXCLUDED = "excluded"
+    NOT_CHOSEN = "not_chosen"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnReport:
+    heading: str
+    role: Role
+    range: tuple[float, float] | None = None  # its least and greatest number in the rows kept
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -34,3 +65,4 @@ class Table:
     start: TextColumn | None = None  # the column that `--start column:NAME` names
     dropped: tuple[DroppedRow, ...] = ()
     notes: tuple[Message, ...] = ()  # what was left out or assumed, and why
+    columns: tuple[ColumnReport, ...] = ()  # every column of the source, in its order

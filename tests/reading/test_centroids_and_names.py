@@ -26,6 +26,11 @@ def test_centroids_by_heading_or_position(centroids, text):
     assert centroids(text) == [[1, 5], [2, 7]]
 
 
+def test_centroids_match_a_part_of_a_joined_heading(saved):
+    found = read_centroids(saved("mass,height\n70,180\n"), ("height cm", "mass kg"), ReadOptions(), Language("en"))
+    assert found.tolist() == [[180, 70]]
+
+
 @pytest.mark.parametrize("text", ["2019,2020", "id,y\n2019,2020"])
 def test_one_centroid(centroids, text):
     assert centroids(text) == [[2019, 2020]]

@@ -1,10 +1,11 @@
 import pytest
 
 from tests.reading.helpers import CLEAN, assert_clean, notes, refused
+from xlcluster.reading import ReadOptions, read_table
 
 
 def with_first_column(heading, cells):
-    return f"{heading};a;b\n" + "".join(f"{cell};{row % 4}.5;{row % 3}\n" for row, cell in enumerate(cells))
+    return f"{heading};a;b\n" + "".join(f"{cell};{row % 4}.5;{row % 5}\n" for row, cell in enumerate(cells))
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,13 @@ def with_first_column(heading, cells):
         ("Aluno", [1, 2, 3]),
         ("ref", ["0007", "0120", "0031"]),
         ("Seed lot", range(1, 31)),
+        ("Seed lot", [*range(16, 31), *range(1, 16)]),
+        ("Ticket", range(1001, 1005)),
+        ("Plot", range(37, 45)),
+        ("Year", range(2001, 2011)),
+        ("Customer Key", [87073, 38414, 17341]),
+        ("ProductKey", [310, 214, 310]),
+        ("Account Number", [87073, 38414, 17341]),
         ("when", ["2024-01-05", "2024-02-05", "2024-03-05"]),
         ("when", ["05.01.2024", "05.02.2024", "05.03.2024"]),
         ("date", [20240105, 20240205, 20240305]),
@@ -43,6 +51,9 @@ def test_identifiers_and_dates_name_the_rows(read, heading, cells):
         ("Room number", [3, 2, 5]),
         ("ID", [1.5, 2.25, 3]),
         ("data", [5, 9, 2]),
+        ("Age", [20, 21, 22, 23]),
+        ("Key rate", [5, 9, 2]),
+        ("Number of staff", [1200, 3400, 2100]),
     ],
 )
 def test_real_variables_are_kept(read, heading, cells):
@@ -73,8 +84,9 @@ def test_columns_option_overrides_every_guess(read):
     assert_clean(read(CLEAN, columns=["2", "3"]))
 
 
-def test_class_and_start_columns_are_never_variables(read):
-    table = read("g,x,y\n1,5,1\n2,,2\n2,9,3\n", class_column="G", start_column="g", name_column="y")
+def test_class_and_start_columns_are_never_variables(saved):
+    path = saved("g,x,y\n1,5,1\n2,,2\n2,9,3\n")
+    table = read_table(path, ReadOptions(class_column="G", name_column="y"), start_column="g")
     assert table.variables == ("x",)
     assert table.classes.cells == table.start.cells == ("1", "2")
     assert table.names.cells == ("1", "3")

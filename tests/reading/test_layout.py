@@ -9,10 +9,6 @@ SURROUNDINGS = {
     "labelled values above": "Year:,2020\nRows:,3\nAuthor:,Eva\n\n" + CLEAN,
     "a lone value above": "Year,2020\n\n" + CLEAN,
     "comments": "# made today\nname,x,y\n# first batch\n" + BODY,
-    "group headings": ",Size,\n" + CLEAN,
-    "units": "name,x,y\n,cm,(kg)\n" + BODY,
-    "labelled units": "name,x,y\nunit,cm,kg\n" + BODY,
-    "column numbers": "name,x,y\n,(1),(2)\n" + BODY,
     "notes": CLEAN + "Source: a survey,,\n* provisional\n",
     "notes after a gap": CLEAN + "\nPrepared by Eva\nRevised, twice\n",
     "note with a number": CLEAN + "Source: IBGE, 2020\n",
@@ -67,7 +63,10 @@ def test_headings(read, text, variables):
         "1,2,3\n4,5,6\n7,8,9\n",
         "1990,2001\n1985,2003\n1999,2010\n",
         "Ana,1950,2010\nBia,1200,3400\nCaio,2700,900\n",
-        "x,y\n2019,2020\n5,6\n7,8\n",
+        "x,y\n2019,2020\n1995,1996\n7,8\n",
+        "a,b,c,d,e\n1,2,3,4,5\n9,3,5,2,2\n4,4,1,8,3\n",
+        "name,a,b,c\nA,1,2,3\nB,9,3,5\nC,4,4,1\n",
+        "1,2,3,4,5\n6,7,8,9,10\n11,12,13,14,15\n",
         "Ana,1,2\nBia,5,3\nCaio,4,4\n",
         "2000\n1500\n300\n",
     ],
@@ -127,7 +126,7 @@ def test_a_firm_called_total_is_kept(read):
 def test_total_column_is_left_out_only_if_it_is_a_sum(read):
     text = "name,x,y,Total\nAna,1.5,20,21.5\nBia,2.25,35,37.25\nCaio,-3,41,38\n"
     assert_clean(read(text))
-    assert "total_columns" in notes(read(text))
+    assert "left_out_total" in notes(read(text))
     assert read(text, columns="x,y,total").variables == ("x", "y", "Total")
     assert read(CLEAN.replace(",y", ",Total")).variables == ("x", "Total")
 

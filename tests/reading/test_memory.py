@@ -7,6 +7,7 @@ import pytest
 from tests.reading.helpers import ROWS, VALUES, assert_clean, refused
 from xlcluster.language import Language
 from xlcluster.reading import ReadOptions, read_table
+from xlcluster.table import TextColumn
 
 FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
 
@@ -20,6 +21,9 @@ FRAME = pd.DataFrame(ROWS[1:], columns=ROWS[0])
         FRAME.set_index("name"),
         FRAME.convert_dtypes(),
         FRAME.astype(str),
+        FRAME.to_dict(),
+        FRAME.set_index("name").to_dict(),
+        FRAME.set_index("name").to_dict("series"),
         FRAME.to_dict("list"),
         FRAME.to_dict("records"),
         FRAME.to_records(index=False),
@@ -76,6 +80,8 @@ def test_data_frame_columns_have_roles():
         (np.zeros((2, 2, 2)), "dimensions"),
         ([[1, 2], [3]], "ragged_in_memory"),
         ({"a": [1], "b": [1, 2]}, "unequal_columns"),
+        (FRAME.to_dict("index"), "dict_of_rows"),
+        (FRAME.to_dict("split"), "dict_of_rows"),
         (np.array([1, np.inf]), "too_large"),
         ([[1, 2], [3, "4x"], [5, 6]], "not_a_number"),
         (np.zeros((2, 300)), "too_many_variables"),
@@ -85,6 +91,12 @@ def test_data_frame_columns_have_roles():
 def test_unusable_objects(data, key):
     with refused(key):
         read_table(data)
+
+
+def test_columns_keyed_by_row_are_matched_by_key():
+    table = read_table({"x": {"a": 1, "b": 5}, "y": {"b": 7, "a": 2}})
+    assert table.values.tolist() == [[1, 2], [5, 7]]
+    assert table.names == TextColumn("", ("a", "b"))
 
 
 def test_an_open_file_is_refused_rather_than_read_as_lines():

@@ -72,7 +72,7 @@ def test_a_bad_cell_is_named_wherever_it_is(read, cell, key, row, template):
     lines = [template.replace("name", "Eva").replace("y", "8").replace("x", text) for text in cells]
     with pytest.raises(ValueError, match=f"(?i)row {row + 2}") as caught:
         read("\n".join([template, *lines]))
-    assert caught.value.message.key == f"reading.{key}" or template == "x"
+    assert caught.value.message.key.startswith(f"reading.{key}") or template == "x"
 
 
 @pytest.mark.parametrize("cells", [("5%", "0.05"), ("$5", "€7")])

@@ -41,15 +41,25 @@ def test_dialect_reads_like_the_clean_file(read, dialect):
         ("utf-8", ("São Paulo", "Москва")),
         ("utf-8", ("a €", "b −")),
         ("cp1252", ("São Paulo", "Goiânia")),
-        ("cp1252", ("José", "Ana")),
-        ("cp1251", ("Москва", "Казань")),
+        ("cp1252", ("João", "Inês")),
+        ("mac-roman", ("São Paulo", "Goiânia")),
         ("utf-16", ("Maceió", "Омск")),
     ],
 )
 def test_encodings(read, encoding, names):
     table = read(f"n;x\n{names[0]};1\n{names[1]};5\n".encode(encoding))
     assert table.names.cells == names
-    assert ("encoding_guessed" in notes(table)) == encoding.startswith("cp")
+    assert ("encoding_guessed" in notes(table)) == (not encoding.startswith("utf"))
+
+
+def test_cyrillic_takes_the_option_that_the_note_names(read):
+    content = "n;x\nМосква;1\nКазань;5\n".encode("cp1251")
+    assert "cp1251" in notes(read(content))["encoding_guessed"]
+    assert read(content, encoding="cp1251").names.cells == ("Москва", "Казань")
+
+
+def test_the_whole_file_decides_the_encoding(read):
+    assert read("n,x\n" + "a,1.5\n" * 50_000 + "São Paulo,2\n").names.cells[-1] == "São Paulo"
 
 
 def test_encoding_option(read):
@@ -88,6 +98,35 @@ def test_header_one_field_short(read):
     assert (table.variables, table.values.tolist()) == (("x", "y"), VALUES)
     assert "header_short" in notes(table)
     assert_clean(read("x,y\n" + BODY))
+
+
+def test_closed_standard_input(monkeypatch):
+    closed = io.TextIOWrapper(io.BytesIO())
+    closed.close()
+    for stream in (None, closed):
+        monkeypatch.setattr(sys, "stdin", stream)
+        with refused("no_standard_input"):
+            read_table("-")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Form 1\nWhen,Age,Time spent\n"
+        + "1/2/2024 9:10,18 to 24,3 or 4 hours\n1/3/2024 9:12,25 to 34,1 or 2 hours\n" * 2,
+        "When;Age;Time spent\n" + "May 2;18 to 24;Films, 2 a week\nMay 3;25 to 34;Books, 1 a month\n" * 2,
+        'When,Age,Time spent\n1/2/2024,18 to 24,"1 hour\nor 2"\n1/3/2024,18 to 24,3 hours\n1/4/2024,25 to 34,none\n',
+    ],
+)
+def test_a_file_of_words_is_never_split_on_spaces(read, text):
+    with refused("only_answers", "“When”, “Age”, “Time spent”"):
+        read(text)
+
+
+def test_doubled_tabs_that_align_are_one_and_empty_cells_are_not(read):
+    assert_clean(read("name\t\tx\ty\nAna\t\t1.5\t20\nBia\t2.25\t\t\t35\nCaio\t-3\t41\t\n"))
+    table = read("a\tb\tc\n1\t\t3\n4\t5\t6\n9\t8\t2\n")
+    assert table.dropped[0].missing == ("b",)
 
 
 def test_standard_input(monkeypatch):
@@ -132,7 +171,7 @@ def test_unusable_paths(tmp_path):
         ({"range": "K1:M9"}, "empty_range"),
         ({"sheet": "1"}, "no_sheets"),
         ({"decimal": ";"}, "bad_decimal"),
-        ({"missing": "zero"}, "bad_missing"),
+        ({"missing": "median"}, "bad_missing"),
     ],
 )
 def test_unusable_options(read, options, key):

@@ -156,4 +156,4 @@ def test_check_archive(saved):
 def test_heavy_libraries_load_only_when_needed():
     code = "import sys, xlcluster.reading as r; r.read_table([[1], [5]]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"python_calamine", "charset_normalizer", "pandas"} & set(loaded.split())
+    assert not {"python_calamine", "chardet", "openpyxl", "pandas"} & set(loaded.split())

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from xlcluster.language import InputError, Language
 from xlcluster.reading.cells.forms import is_meant_as_number
-from xlcluster.reading.cells.wording import position_of, some_quoted
-from xlcluster.reading.columns.kinds import counts_rows
-from xlcluster.reading.columns.numbers import read_numbers
+from xlcluster.reading.cells.wording import folded, position_of, some_quoted
+from xlcluster.reading.columns.numbers import NumberReader
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.sources import load_frame
@@ -25,7 +24,8 @@ def read_centroids(
         frame = load_frame(path, ReadOptions(encoding=options.encoding, decimal=options.decimal))
         frame = frame.labelled(language)
         columns = _columns(frame, variables)
-        centroids = read_numbers(frame, columns, options.decimal_mark)
+        reader = NumberReader(frame, options.decimal_mark)
+        centroids = np.column_stack([reader.read(column) for column in columns])
         for row, position in np.argwhere(np.isnan(centroids))[:1]:
             raise InputError("reading.centroid_missing", place=frame.place(row, columns[position]))
     except InputError as error:
@@ -33,13 +33,25 @@ def read_centroids(
     return centroids
 
 
+def _headed(frame: Frame, name: str, variables: Sequence[str]) -> int | None:
+    """A variable whose heading was joined from several rows, such as `Height cm`, also answers to `Height`."""
+    if (column := position_of(name, frame.headings)) is not None:
+        return column
+    shorter = [
+        column
+        for column, heading in enumerate(frame.headings)
+        if f" {folded(heading)} " in f" {folded(name)} " and position_of(heading, variables) is None
+    ]
+    return shorter[0] if len(shorter) == 1 else None
+
+
 def _columns(frame: Frame, variables: Sequence[str]) -> list[int]:
-    found = [position_of(name, frame.headings) if frame.has_header else None for name in variables]
+    found = [_headed(frame, name, variables) if frame.has_header else None for name in variables]
     matched = [column for column in found if column is not None]
     if len(set(matched)) == len(variables):
         return matched
     numeric: list[int] = np.flatnonzero(is_meant_as_number(frame.body.forms).any(axis=0)).tolist()
-    if len(numeric) == len(variables) + 1 and frame.has_header and counts_rows(frame, numeric[0]):
+    if len(numeric) == len(variables) + 1 and frame.has_header and frame.body.counts_rows(numeric[0]):
         del numeric[0]  # the clusters' numbers, since there is a column to spare
     if any(column not in frame.invented for column in matched):  # position could contradict those headings
         absent = [name for name, column in zip(variables, found, strict=True) if column is None]

@@ -7,12 +7,13 @@ import re
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.cells.addresses import Bounds
+from xlcluster.reading.cells.addresses import EVERYTHING
 from xlcluster.reading.cells.forms import Form, is_number
 from xlcluster.reading.cells.grid import Grid
 from xlcluster.reading.cells.vocabulary import FIRST_NAME, FULL_NAME, STUDENT, SURNAME
 from xlcluster.reading.cells.wording import words
-from xlcluster.reading.files import FilePath, decode, file_name, is_spreadsheet, read_bytes
+from xlcluster.reading.files import FilePath, file_name, is_spreadsheet, read_bytes
+from xlcluster.reading.text.decoding import decode
 from xlcluster.reading.text.delimited import read_delimited, text_lines
 from xlcluster.reading.text.delimiters import MARKS, ONE_COLUMN
 
@@ -20,7 +21,8 @@ _TITLE_ROWS = 20
 
 
 def read_names(path: FilePath) -> list[str]:
-    content, name = read_bytes(path), file_name(path)
+    content = read_bytes(path)
+    name = file_name(path)
     grids = _sheets(content, name) if is_spreadsheet(content) else [_text_grid(decode(content, name, None)[0])]
     headed = next(filter(None, map(_headed_names, grids)), None)
     names = headed or next(filter(None, (_first_text_column(grid) for grid in grids if not _header(grid))), None)
@@ -33,29 +35,30 @@ def _sheets(content: bytes, name: str) -> list[Grid]:
     from xlcluster.reading.spreadsheets.file import SpreadsheetFile
 
     book = SpreadsheetFile(content, name)
-    return [book.grid(sheet, Bounds()) for sheet in book.candidates(None)]
+    return [book.grid(sheet, EVERYTHING) for sheet in book.candidates(None)]
 
 
 def _text_grid(text: str) -> Grid:
     lines = [line for line in text_lines(text) if line.strip()]
     for mark in MARKS:
         if 2 * sum(mark in line for line in lines) > len(lines):
-            grid = read_delimited(text, Bounds(), delimiter=mark).trimmed()
+            grid = read_delimited(text, EVERYTHING, delimiter=mark).trimmed()
             header = _header(grid)
             if header and grid.ends is not None and grid.ends[header[0]] == 1:
                 continue  # one heading over lines such as "Silva, Ana"
             if mark != "," or header or is_number(grid.forms).any() or "@" in text:
                 return grid
-    return read_delimited(text, Bounds(), delimiter=ONE_COLUMN).trimmed()
+    return read_delimited(text, EVERYTHING, delimiter=ONE_COLUMN).trimmed()
 
 
 def _header(grid: Grid) -> tuple[int, list[int]] | None:
     """The row of headings, and the columns that make up a name."""
     for row in range(min(len(grid), _TITLE_ROWS)):
         headings = [words(text) for text in grid.row_texts(row)]
-        full, first, last, student = (
-            _matching(pattern, headings, grid, row) for pattern in (FULL_NAME, FIRST_NAME, SURNAME, STUDENT)
-        )
+        full = _matching(FULL_NAME, headings, grid, row)
+        first = _matching(FIRST_NAME, headings, grid, row)
+        last = _matching(SURNAME, headings, grid, row)
+        student = _matching(STUDENT, headings, grid, row)
         given = first or full
         if columns := (given + last if given and last else full or student or first or last):
             return row, columns

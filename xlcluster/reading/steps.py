@@ -9,91 +9,124 @@ import numpy as np
 
 from xlcluster.language import InputError, Language, Message
 from xlcluster.limits import MAX_ROWS, MAX_VARIABLES
-from xlcluster.reading.cells.grid import Grid
-from xlcluster.reading.cells.wording import some_quoted
+from xlcluster.reading.cells.forms import Mask
+from xlcluster.reading.cells.grid import Grid, Values
+from xlcluster.reading.columns.choosing import Choices, choices_of
+from xlcluster.reading.columns.contents import Contents, read_contents
 from xlcluster.reading.columns.missing import rows_to_keep
-from xlcluster.reading.columns.numbers import percent_notes, read_numbers
-from xlcluster.reading.columns.roles import assign_roles
-from xlcluster.reading.layout.frame import Frame
-from xlcluster.reading.layout.totals import (
-    Values,
-    total_columns,
-    total_rows,
-    total_rows_note,
-    without_closing_summaries,
+from xlcluster.reading.columns.notes import (
+    about_columns,
+    check_not_answers,
+    code_doubts,
+    doubts,
+    no_variables,
+    role_notes,
 )
+from xlcluster.reading.columns.numbers import percentages
+from xlcluster.reading.columns.roles import Roles, assign_roles
+from xlcluster.reading.layout.frame import Frame
+from xlcluster.reading.layout.transposing import transposed
 from xlcluster.reading.options import ReadOptions
+from xlcluster.reading.report import column_reports
 from xlcluster.reading.sources import load_frame
-from xlcluster.table import DroppedRow, Table, TextColumn
+from xlcluster.reading.totals.finding import find_totals, without_closing_summaries
+from xlcluster.reading.totals.zeros import read_zeros
+from xlcluster.table import DroppedRow, Reason, Table, TextColumn
 
 NO_OPTIONS = ReadOptions()
 ENGLISH = Language("en")
 
 
-def read_table(data: object, options: ReadOptions = NO_OPTIONS, language: Language = ENGLISH) -> Table:
-    """`data` is a path, `-`, an array, a list of rows or a DataFrame. `language` is for invented headings."""
-    frame = without_closing_summaries(load_frame(data, options).labelled(language))
-    roles = assign_roles(frame, options)
-    variables = roles.variables
-    _check_variable_count(len(variables) - 1)  # one may yet prove to be a total
-    values = read_numbers(frame, variables, options.decimal_mark)
-    if not frame.verbatim:
-        frame, values = _without_total_rows(frame, values)
-        if options.columns is None:
-            frame, variables, values = _without_total_columns(frame, variables, values)
-    _check_variable_count(len(variables))
+def read_table(
+    data: object, options: ReadOptions = NO_OPTIONS, language: Language = ENGLISH, start_column: str | None = None
+) -> Table:
+    """`data` is a path, `-`, an array, a list of rows, a dict of columns or a DataFrame.
 
-    gaps = np.isnan(values)
-    keep, missing_notes = rows_to_keep(frame, variables, gaps, options.missing)
+    `language` is for invented headings. `start_column` names the column of starting clusters, which is no variable.
+    """
+    frame = load_frame(data, options)
+    if options.transpose:
+        frame = transposed(frame)
+    whole = frame.labelled(language)
+    frame = without_closing_summaries(whole)
+
+    choices = choices_of(frame, options, start_column)
+    contents = read_contents(frame, choices, options)
+    amounts = {at: values for at, values in contents.numbers.items() if _is_amount(at, contents, choices)}
+    totals = find_totals(frame, amounts)
+    kinds = [Reason.TOTAL if column in totals.columns else kind for column, kind in enumerate(contents.kinds)]
+    contents = replace(contents, kinds=kinds)
+    roles = assign_roles(frame, kinds, choices)
+    _check_variables(frame, contents, roles.variables)
+
+    notes = [*frame.notes, *totals.notes, *_column_notes(frame, contents, choices, roles)]
+    values, zero_notes = read_zeros(whole, contents, amounts, totals, roles.variables, options)
+    rows = np.delete(np.arange(len(values)), totals.rows)
+    if totals.rows:
+        frame = replace(frame, body=frame.body.take_rows(rows))
+        values = values[rows]
+    keep, missing_notes = rows_to_keep(frame, roles.variables, values, options.missing)
     if keep.sum() > MAX_ROWS:
         raise InputError("reading.too_many_rows", limit=MAX_ROWS)
-    headings = tuple(frame.headings[column] for column in variables)
 
-    def text_column(column: int | None) -> TextColumn | None:
-        if column is None:
-            return None
-        return TextColumn(frame.headings[column], tuple(compress(frame.body.column_texts(column), keep)))
-
+    headings = tuple(frame.headings[column] for column in roles.variables)
+    kept = values[keep]
+    numbers = {at: column[rows[keep]] for at, column in contents.numbers.items() if at not in roles.variables}
+    numbers |= dict(zip(roles.variables, kept.T, strict=True))
     return Table(
-        values=values[keep],
+        values=kept,
         variables=headings,
         source_rows=tuple(frame.body.rows[keep].tolist()),
         source=frame.source,
-        names=text_column(roles.names),
-        classes=text_column(roles.classes),
-        start=text_column(roles.start),
-        dropped=tuple(
-            _dropped(frame.body, row, roles.names, tuple(compress(headings, gaps[row])))
-            for row in np.flatnonzero(~keep).tolist()
-        ),
-        notes=(*frame.notes, *roles.notes, *percent_notes(frame, variables), *missing_notes),
+        names=_text_column(frame, roles.names, keep),
+        classes=_text_column(frame, choices.classes, keep),
+        start=_text_column(frame, choices.start, keep),
+        dropped=_dropped(frame.body, roles.names, headings, values, keep),
+        notes=(*notes, *zero_notes, *missing_notes),
+        columns=column_reports(frame, choices, roles, numbers),
     )
 
 
-def _check_variable_count(count: int) -> None:
-    if count > MAX_VARIABLES:
+def _is_amount(column: int, contents: Contents, choices: Choices) -> bool:
+    """Totals show in every numeric column, and not only in those that are clustered."""
+    return column not in choices.reserved and (contents.kinds[column] is None or column in (choices.variables or ()))
+
+
+def _check_variables(frame: Frame, contents: Contents, variables: list[int]) -> None:
+    if not variables:
+        raise no_variables(frame, contents.kinds)
+    if len(variables) > MAX_VARIABLES:
         raise InputError("reading.too_many_variables", limit=MAX_VARIABLES)
+    check_not_answers(frame, contents.kinds, variables)
+    for column in variables:
+        if column not in contents.numbers:
+            contents.refuse(column)
 
 
-def _dropped(body: Grid, row: int, names: int | None, missing: tuple[str, ...]) -> DroppedRow:
-    return DroppedRow(int(body.rows[row]), "" if names is None else body.text(row, names), missing)
+def _column_notes(frame: Frame, contents: Contents, choices: Choices, roles: Roles) -> list[Message]:
+    notes = role_notes(frame, contents.kinds, roles, names_guessed=choices.names is None)
+    if choices.variables is None:
+        notes += doubts(frame, contents.kinds, roles.variables, contents.numbers)
+    for key, columns in contents.recoded.items():
+        notes += about_columns(key, frame, [column for column in roles.variables if column in columns])
+    notes += code_doubts(frame, roles.variables, contents.numbers)
+    return notes + about_columns("reading.percent", frame, percentages(frame, roles.variables))
 
 
-def _without_total_rows(frame: Frame, values: Values) -> tuple[Frame, Values]:
-    totals, doubtful = total_rows(frame.body, values, bool(frame.source))
-    if doubtful:
-        frame = frame.noting(total_rows_note(frame.body, doubtful, "reading.total_rows_kept"))
-    if not totals:
-        return frame, values
-    rest = np.delete(np.arange(len(values)), totals)
-    frame = frame.noting(total_rows_note(frame.body, totals))
-    return replace(frame, body=frame.body.take_rows(rest)), values[rest]
+def _text_column(frame: Frame, column: int | None, keep: Mask) -> TextColumn | None:
+    if column is None:
+        return None
+    return TextColumn(frame.given_heading(column), tuple(compress(frame.body.column_texts(column), keep)))
 
 
-def _without_total_columns(frame: Frame, variables: list[int], values: Values) -> tuple[Frame, list[int], Values]:
-    headings = [frame.headings[column] for column in variables]
-    totals = total_columns(headings, values)
-    if not totals:
-        return frame, variables, values
-    note = Message("reading.total_columns", columns=some_quoted(headings[at] for at in totals))
-    return frame.noting(note), np.delete(variables, totals).tolist(), np.delete(values, totals, axis=1)
+def _dropped(
+    body: Grid, names: int | None, headings: tuple[str, ...], values: Values, keep: Mask
+) -> tuple[DroppedRow, ...]:
+    return tuple(
+        DroppedRow(
+            source_row=int(body.rows[row]),
+            name="" if names is None else body.text(row, names),
+            missing=tuple(compress(headings, np.isnan(values[row]))),
+        )
+        for row in np.flatnonzero(~keep).tolist()
+    )

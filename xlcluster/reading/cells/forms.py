@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from xlcluster.reading.cells.vocabulary import MISSING
+from xlcluster.reading.cells.vocabulary import DASHES, MISSING
 
 
 class Form(IntEnum):
@@ -22,11 +22,12 @@ class Form(IntEnum):
     MISTYPED = 4  # 12a
     BROKEN = 5  # infinity, or a spreadsheet's error value
     UNSAVED = 6  # a formula with no saved value
-    STORED = 7  # a number that never was text
-    WHOLE = 8  # no point and no comma
-    POINT = 9  # proves a decimal point: 1.5 or 1,200,000
-    COMMA = 10  # proves a decimal comma: 1,5 or 1.200.000
-    EITHER = 11  # 1.200 or 1,200
+    FLAGGED = 7  # 125 b or 125*, as statistics offices mark a value
+    STORED = 8  # a number that never was text
+    WHOLE = 9  # no point and no comma
+    POINT = 10  # proves a decimal point: 1.5 or 1,200,000
+    COMMA = 11  # proves a decimal comma: 1,5 or 1.200.000
+    EITHER = 12  # 1.200 or 1,200
 
 
 Forms = NDArray[np.uint8]
@@ -47,6 +48,10 @@ def is_word(forms: Forms) -> Mask:
 
 def any_by_row(marks: Forms | Mask) -> Mask:
     return np.asarray(marks.any(axis=1))
+
+
+def any_by_column(marks: Forms | Mask) -> Mask:
+    return np.asarray(marks.any(axis=0))
 
 
 def is_present(forms: Forms) -> Mask:
@@ -79,6 +84,8 @@ _DATE = re.compile(
 _BROKEN = re.compile(rf"{_SIGN}?(?:inf|infinity|∞)|#[A-ZÀ-Я/9]+[!?]|#{{3,}}|Err:999", re.IGNORECASE)
 _MISTYPED = re.compile(r"[^\w]{0,3}[OolI]?[.,]?9[9\W]*(?:[^\W9]{1,2}[9\W]*)?")
 _ACCOUNTING_DASH = re.compile(rf"(?:{CURRENCY}) *-|- *(?:{CURRENCY})")
+# Eurostat's letters. Those that could be a multiplier, as in 5 k, 5 m and 5 bn, are not flags.
+_FLAG = re.compile(r"(?<=[\d:])(?:\s+(?!bn)[bcdefinprsuz]{1,3}|\s*\([a-jln-z]{1,3}\)|\s*[*†‡]{1,3})$")
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _LONGEST_NUMBER = 400
 _BATCH = 20_000
@@ -95,13 +102,21 @@ def forms_of(cells: Sequence[str]) -> Forms:
     return forms
 
 
+def without_flag(text: str) -> str:
+    return _FLAG.sub("", text)
+
+
+def is_dash(text: str) -> bool:
+    return text in DASHES or bool(_ACCOUNTING_DASH.fullmatch(text))
+
+
 def _form_of(shape: str) -> Form:
     if not shape:
         return Form.BLANK
     if len(shape) > _LONGEST_NUMBER:
         return Form.TEXT
     shape = " ".join(shape.split())
-    if shape.lower() in MISSING or _ACCOUNTING_DASH.fullmatch(shape):
+    if without_flag(shape).lower() in MISSING or is_dash(shape):
         return Form.MISSING
     if _BROKEN.fullmatch(shape):
         return Form.BROKEN
@@ -109,6 +124,8 @@ def _form_of(shape: str) -> Form:
         return Form.TEXT
     if (form := _number_form(shape)) is not None:
         return form
+    if _number_form(without_flag(shape)) is not None:
+        return Form.FLAGGED
     if _DATE.fullmatch(shape):
         return Form.DATE
     return Form.MISTYPED if _MISTYPED.fullmatch(shape) else Form.TEXT

@@ -16,21 +16,22 @@ from numpy.typing import NDArray
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_ROWS, MAX_SOURCE_CELLS
 from xlcluster.reading.cells.addresses import Bounds, address
-from xlcluster.reading.cells.forms import Form, Forms, any_by_row, forms_of
+from xlcluster.reading.cells.forms import Form, Forms, Mask, any_by_column, any_by_row, forms_of
 from xlcluster.reading.cells.wording import tidy
 
 Positions = NDArray[np.intp]
+Values = NDArray[np.float64]
 Picks = slice | Sequence[int] | NDArray[Any]
 UNSAVED = object()  # stands for a formula with no saved value
 MAX_LINES = MAX_ROWS + 1000  # room for titles and notes
 MAX_COLUMNS = 2**14  # as in a spreadsheet
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grid:
     cells: NDArray[np.object_]  # stripped text; empty where the number is in `stored`
     forms: Forms
-    stored: NDArray[np.float64]
+    stored: Values
     rows: Positions  # as a spreadsheet numbers them
     columns: Positions
     ends: Positions | None = None  # in delimited text, the last column that each row wrote
@@ -39,16 +40,28 @@ class Grid:
         return len(self.rows)
 
     def take_rows(self, which: Picks) -> Grid:
-        ends = None if self.ends is None else self.ends[which]
-        return Grid(self.cells[which], self.forms[which], self.stored[which], self.rows[which], self.columns, ends)
+        return Grid(
+            cells=self.cells[which],
+            forms=self.forms[which],
+            stored=self.stored[which],
+            rows=self.rows[which],
+            columns=self.columns,
+            ends=None if self.ends is None else self.ends[which],
+        )
 
     def take_columns(self, which: Picks) -> Grid:
-        cells, forms, stored = self.cells[:, which], self.forms[:, which], self.stored[:, which]
-        return replace(self, cells=cells, forms=forms, stored=stored, columns=self.columns[which])
+        return replace(
+            self,
+            cells=self.cells[:, which],
+            forms=self.forms[:, which],
+            stored=self.stored[:, which],
+            columns=self.columns[which],
+        )
 
     def trimmed(self) -> Grid:
         """Without blank rows and columns, whose places still show as jumps in the numbering."""
-        rows, columns = any_by_row(self.forms), any_by_row(self.forms.T)
+        rows = any_by_row(self.forms)
+        columns = any_by_column(self.forms)
         grid = self if rows.all() else self.take_rows(rows)
         return grid if columns.all() else grid.take_columns(columns)
 
@@ -68,6 +81,16 @@ class Grid:
     def label(self, row: int) -> str:
         """The row's first cell that is not blank."""
         return self.text(row, int((self.forms[row] != Form.BLANK).argmax()))
+
+    def name(self, row: int) -> str:
+        """The row's first words, or else its label."""
+        worded = np.flatnonzero(self.forms[row] == Form.TEXT)
+        return self.text(row, worded[0]) if worded.size else self.label(row)
+
+    def counts_rows(self, column: int) -> bool:
+        """The column is 1, 2, 3… or 0, 1, 2…"""
+        texts = self.column_texts(column)
+        return any(texts == [str(first + row) for row in range(len(texts))] for first in (0, 1))
 
     def follows_gap(self, row: int) -> bool:
         return row > 0 and bool(self.rows[row] - self.rows[row - 1] > 1)
@@ -90,32 +113,42 @@ def check_cell_count(count: int) -> None:
         raise InputError("reading.too_many_cells", limit=MAX_SOURCE_CELLS)
 
 
-def grid_of_text(numbered_rows: Iterable[tuple[int, Sequence[str]]], left: int = 1) -> Grid:
+def grid_of_text(rows: Iterable[Sequence[str]], top: int, left: int) -> Grid:
+    """`rows` may differ in length. The first is row `top` of the file, and each begins at column `left`."""
     flat: list[str] = []
-    numbers, lengths = [], []
-    for number, row in numbered_rows:
+    numbers = []
+    lengths = []
+    for number, row in enumerate(rows, top):
         if any(row):
-            flat.extend(map(str.strip, row))
+            flat += row
             numbers.append(number)
             lengths.append(len(row))
             if len(numbers) > MAX_LINES or len(row) > MAX_COLUMNS:
                 break
     shape = len(numbers), max(lengths, default=0)
     check_size(*shape)
+    flat = list(map(str.strip, flat))
     counts = np.array(lengths, np.intp)
     written = np.arange(shape[1]) < counts[:, None]
-    cells, forms = np.full(shape, "", object), np.zeros(shape, np.uint8)
-    cells[written] = np.fromiter(flat, object, len(flat))
-    forms[written] = forms_of(flat)
-    nothing_stored = np.broadcast_to(np.nan, shape)
-    rows = np.array(numbers, np.intp)
-    return Grid(cells, forms, nothing_stored, rows, np.arange(shape[1]) + left, counts + left - 1)
+    cells = np.fromiter(flat, object, len(flat))
+    return Grid(
+        cells=_spread(cells, written, ""),
+        forms=_spread(forms_of(flat), written, Form.BLANK),
+        stored=np.broadcast_to(np.nan, shape),
+        rows=np.array(numbers, np.intp),
+        columns=np.arange(shape[1]) + left,
+        ends=counts + left - 1,
+    )
 
 
-def grid_of_numbers(values: NDArray[np.float64]) -> Grid:
-    forms = np.where(np.isnan(values), np.uint8(Form.BLANK), np.uint8(Form.STORED))
-    cells = np.broadcast_to(np.array("", object), values.shape)
-    return Grid(cells, forms, values, np.arange(len(values)) + 1, np.arange(values.shape[1]) + 1)
+def grid_of_numbers(values: Values) -> Grid:
+    return Grid(
+        cells=np.broadcast_to(np.array("", object), values.shape),
+        forms=np.where(np.isnan(values), np.uint8(Form.BLANK), np.uint8(Form.STORED)),
+        stored=values,
+        rows=np.arange(len(values)) + 1,
+        columns=np.arange(values.shape[1]) + 1,
+    )
 
 
 def grid_of_objects(rows: Sequence[Sequence[object]], numbers: Sequence[int], left: int = 1) -> Grid:
@@ -127,14 +160,39 @@ def grid_of_objects(rows: Sequence[Sequence[object]], numbers: Sequence[int], le
     forms = forms_of(texts)
     forms[np.array([cell is UNSAVED for cell in flat], bool)] = Form.UNSAVED
     forms[~np.isnan(stored).ravel()] = Form.STORED
-    cells = np.fromiter(texts, object, len(texts)).reshape(shape)
-    return Grid(cells, forms.reshape(shape), stored, np.array(numbers, np.intp), np.arange(shape[1]) + left)
+    return Grid(
+        cells=np.fromiter(texts, object, len(texts)).reshape(shape),
+        forms=forms.reshape(shape),
+        stored=stored,
+        rows=np.array(numbers, np.intp),
+        columns=np.arange(shape[1]) + left,
+    )
+
+
+def side_by_side(grids: Sequence[Grid]) -> Grid:
+    """`grids` have the same rows."""
+    return Grid(
+        cells=np.hstack([grid.cells for grid in grids]),
+        forms=np.hstack([grid.forms for grid in grids]),
+        stored=np.hstack([grid.stored for grid in grids]),
+        rows=grids[0].rows,
+        columns=np.hstack([grid.columns for grid in grids]),
+    )
 
 
 def cropped(grid: Grid, bounds: Bounds) -> Grid:
-    rows = np.searchsorted(grid.rows, bounds.top), np.searchsorted(grid.rows, bounds.bottom, "right")
-    columns = np.searchsorted(grid.columns, bounds.left), np.searchsorted(grid.columns, bounds.right, "right")
-    return grid.take_rows(slice(*rows)).take_columns(slice(*columns))
+    rows = slice(np.searchsorted(grid.rows, bounds.top), np.searchsorted(grid.rows, bounds.bottom, "right"))
+    columns = slice(np.searchsorted(grid.columns, bounds.left), np.searchsorted(grid.columns, bounds.right, "right"))
+    return grid.take_rows(rows).take_columns(columns)
+
+
+def _spread(flat: NDArray[Any], written: Mask, blank: object) -> NDArray[Any]:
+    """The cells in their places, with `blank` where a short row wrote nothing."""
+    if len(flat) == written.size:
+        return flat.reshape(written.shape)
+    spread = np.full(written.shape, blank, flat.dtype)
+    spread[written] = flat
+    return spread
 
 
 def _plain(cell: object) -> object:

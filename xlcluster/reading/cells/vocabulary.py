@@ -2,9 +2,11 @@
 
 import re
 
+DASHES = frozenset({"-", "--", "---", "–", "—", "−"})
 MISSING = frozenset(
     {"na", "n/a", "n.a.", "nan", "<na>", "nat", "null", "none", "#n/a", "#n/d", "#н/д", "n/d", "n.d.", "nd"}
-    | {"-", "--", "---", "–", "—", "−", ".", "..", "...", "…", "?"}
+    | {"#null!", "#nulo!", ".", "..", "...", "…", "?", ":"}
+    | DASHES
 )
 
 _SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
@@ -12,24 +14,28 @@ TOTAL = re.compile(rf"\W*(?:{_SUM})\b")
 _MAIN = rf"{_SUM}|mean|average|avg|media|median|mediana|desvio.padrao|std|std?\.? ?dev\.?|standard deviation"
 MAIN_SUMMARY = re.compile(rf"\W*(?:{_MAIN})\W*")
 SUMMARY = re.compile(rf"\W*(?:{_MAIN}|dp|sd|varian(?:ce|cia)|(?:min|max)(?:imum|imo)?|count|contagem)\W*")
-REMARK = re.compile(r"(?:#|//) |(?:sources?|fontes?|notes?|notas?|obs\.?) ?:|.*[:=]$")
+REMARK = re.compile(r"(?:#|//) |(?:sources?|fontes?|notes?|notas?|obs\.?) ?:|.+[:=]$")
 UNIT = re.compile(r"[(\[].*[)\]]|%|[kcm]?[gml][23]?|t|s|h|min|ha|°[cf]|\w{0,2}[$€£]|usd|eur|brl|years|anos")
 
 # Whole numbers under these headings are labels, whatever their order.
 IDENTIFIER = re.compile(
-    r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips)|(?:\w+ )?code"
-    r"|(?:id|cod|codigo|identifier|identificador)(?: .*)?"
-    r"|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)id"
+    r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips|uid)|(?:\w+ )?code|.+ key"
+    r"|(?:id|cod|codigo|identifier|identificador|chave)(?: .*)?"
+    r"|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)(?:id|key)"
 )
+# Under these, numbers are labels if they are long, alike in length and never repeat.
+KEY = re.compile(r"key|.+ (?:no|nr|num|number|numero|#)|(?:.* )?(?:account|conta|ref|reference|serial|sku|protocolo)")
 # Under these, only numbers that count the rows are labels.
 COUNTER = re.compile(r"#|n|(?:.* )?(?:no|nr|num|number|numero)|index|indice|idx|obs|observation|observacao|seq|ordem")
 # Under these, numbers in the first column are labels if none repeats.
-ROW_NUMBER = re.compile(r"|unnamed 0|row|linha")
+ROW_NUMBER = re.compile(r"key|unnamed 0|row|linha")
 ROW_LABEL = re.compile(
     r"(?:.* )?(?:name|nome)s?|nome .*|(?:student|alun[oa]|estudante|point|ponto|item|case|caso|sample|amostra"
     r"|subject|object|objeto|individuo|customer|cliente|product|produto|country|pais|city|cidade|municipio"
     r"|state|estado|region|regiao|company|empresa)"
 )
+AXIS = re.compile(r"[a-mo-z]|[xyz]\d")
+PERIOD = re.compile(r"years?|anos?|period|periodo|time")
 DATE = re.compile(r"(?:.* )?(?:date|timestamp)|(?:date|data|dt)(?: .*)?")
 
 FULL_NAME = re.compile(

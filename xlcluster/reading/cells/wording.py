@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from xlcluster.language import Message
+from xlcluster.language import some
+
+_MOST_PIECES = 9
 
 
 def tidy(text: str) -> str:
@@ -34,17 +36,23 @@ def position_of(name: object, choices: Sequence[str]) -> int | None:
     return None
 
 
+def split_list(items: Sequence[object] | str, is_known: Callable[[str], bool], most_commas: int) -> list[str]:
+    """In one text, commas separate the items, except where the pieces together spell a known one."""
+    if not isinstance(items, str):
+        return list(map(str, items))
+    pieces = items.split(",")
+    found = []
+    while pieces:
+        lengths = range(min(len(pieces), most_commas + 1, _MOST_PIECES), 1, -1)
+        length = next((length for length in lengths if is_known(",".join(pieces[:length]))), 1)
+        found.append(",".join(pieces[:length]))
+        del pieces[:length]
+    return [item for item in found if item.strip()]
+
+
 def quoted(text: object, most: int = 50) -> str:
     line = tidy(str(text))
     return f"“{line}”" if len(line) <= most else f"“{line[:most]}…”"
-
-
-def some(items: Iterable[object], most: int = 8) -> object:
-    """A message field that stays short however many items there are."""
-    listed = list(items)
-    if len(listed) <= most:
-        return listed
-    return Message("reading.and_more", items=listed[:most], count=len(listed) - most)
 
 
 def some_quoted(texts: Iterable[object], most: int = 8) -> object:

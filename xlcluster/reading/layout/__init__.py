@@ -1,1 +1,1 @@
-"""Where the table is in a grid: its headings, its rows of data and its totals."""
+"""Where the table is in a grid: its headings and its rows of data."""

@@ -22,10 +22,10 @@ def lacks_first_heading(header: Grid, body: Grid) -> bool:
     if ROW_LABEL.fullmatch(first_heading) or IDENTIFIER.fullmatch(first_heading):
         return False  # the first column has its heading, so the extra field is elsewhere
     names = body.column_texts(0)
-    if is_number(body.forms[:, 0]).all():
-        counts = names == [str(number + 1) for number in range(len(names))]
-        if not (body.forms[:, 0] == Form.WHOLE).all() or (header.ends[0] == 1 and not counts):
-            return False
+    is_whole = (body.forms[:, 0] == Form.WHOLE).all()
+    may_be_names = is_whole and (header.ends[0] > 1 or body.counts_rows(0))
+    if is_number(body.forms[:, 0]).all() and not may_be_names:
+        return False
     return len(set(names)) == len(names)
 
 
@@ -38,7 +38,10 @@ def check_field_counts(body: Grid, numeric: Mask, header_end: int | None) -> Non
         return
     expected = header_end or int(np.bincount(body.ends[has_numbers]).argmax())
     inside = body.columns <= expected
+    # A shift fills the very next field, or many rows. A stray cell further out does neither.
     too_long = any_by_row(body.forms[:, ~inside])
+    if 2 * too_long.sum() < len(body):
+        too_long = any_by_row(body.forms[:, body.columns == expected + 1])
     too_short = body.ends < body.columns[numeric & inside].max(initial=0)
     wrong = np.flatnonzero(has_numbers & (too_long | too_short))
     if wrong.size:

@@ -1,76 +1,153 @@
-"""Which row holds the headings."""
+"""Which rows hold the headings."""
 
 from __future__ import annotations
 
-import re
+from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.reading.cells.forms import Form, Mask, is_meant_as_number, is_number, is_word
+from xlcluster.language import InputError
+from xlcluster.reading.cells.forms import Form, is_meant_as_number, is_word
 from xlcluster.reading.cells.grid import Grid
-from xlcluster.reading.cells.vocabulary import IDENTIFIER, ROW_LABEL, UNIT
-from xlcluster.reading.cells.wording import folded, words
+from xlcluster.reading.cells.vocabulary import UNIT
+from xlcluster.reading.cells.wording import folded
+from xlcluster.reading.layout.numbered import Verdict, are_years, counts_columns, judge_numbers, only_years
 from xlcluster.reading.layout.rows import Outline, is_prose, is_remark
 
-_YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
-_NEAR_A_YEAR = re.compile(r"[12]\d\d\d")
-_SAMPLE_ROWS = 30
+_MOST_TITLE_ROWS = 200
+_MOST_NUMBERED_ROWS = 3
+_MOST_RATINGS_TRIED = 10
 
 
-def find_header(grid: Grid, outline: Outline) -> int | None:
-    first = int(outline.records[0])
-    scores = {row: _score(grid, row, outline) for row in range(max(first - 200, 0), first)}
-    header = max(reversed(scores), key=scores.__getitem__, default=None)
-    if header is not None and 2 * scores[header] < outline.used.sum() - 0.5:
-        header = None
-    if header is not None:
-        # Of two equal rows that touch, the lower may be data with words for numbers: reading it will say so.
-        while scores.get(header - 1) == scores[header] and not grid.follows_gap(header):
-            if is_prose(grid, header - 1):
-                break
-            header -= 1
-    names_every_variable = header is not None and grid.forms[header, outline.numeric].all()
-    if first + 1 < len(grid) and not names_every_variable and _numbers_are_headings(grid, first, outline):
-        return first
-    return header
+class _Header(NamedTuple):
+    rows: range  # the data begins at its `stop`, even when it is empty
+    main: int  # the row that names the most columns
+    doubtful: bool = False  # the row after it may be headings too
 
 
-def is_subheading(grid: Grid, row: int, outline: Outline) -> bool:
-    """A row of units, or of other words that have no row name beside them, between header and data."""
+def find_header(grid: Grid, outline: Outline, count: int | None) -> range:
+    """The rows of headings. The data begins at the range's `stop`. `count` is the user's `--header-rows`."""
+    header = _guess(grid, outline)
+    if count is not None:
+        return _with_count(grid, outline, header, count)
+    if header.doubtful:
+        raise InputError(
+            "reading.doubtful_header",
+            row=int(grid.rows[header.rows.stop]),
+            as_headings=len(header.rows) + 1,
+            as_data=len(header.rows),
+        )
+    return header.rows
+
+
+def top_of_headings(grid: Grid, row: int) -> int:
+    """The first of the rows that head the columns together with this one."""
+    while row and _spans_columns(grid, row - 1):
+        row -= 1
+    return row
+
+
+def _spans_columns(grid: Grid, row: int) -> bool:
+    """The row may head the one below it: it touches it, is no title or note, and holds no data."""
+    if grid.follows_gap(row + 1) or is_remark(grid, row) or is_prose(grid, row):
+        return False
+    if grid.ends is not None and grid.ends[row] > grid.ends[row + 1]:  # a title with commas in it
+        return False
+    return bool(grid.forms[row, 1:].any()) and (only_years(grid, row) or counts_columns(grid, row))
+
+
+def _guess(grid: Grid, outline: Outline) -> _Header:
+    numbered: list[int] = []
+    for first in outline.records[: _MOST_NUMBERED_ROWS + 1].tolist():
+        main = _main_row(grid, outline, first, numbered)
+        is_headed = main is not None and bool(grid.forms[main, outline.dense].all())
+        is_last = first == outline.records[-1]
+        verdict = Verdict.DATA if is_last else judge_numbers(grid, first, outline, is_headed)
+        if verdict is not Verdict.HEADINGS:
+            break
+        numbered.append(first)
+    doubtful = verdict is Verdict.DOUBTFUL
+    if main is None:
+        while first and (grid.forms[first - 1, outline.numeric] >= Form.MISTYPED).any():
+            first -= 1
+        return _Header(range(first, first), main=first, doubtful=doubtful)
+    end = max([main, *numbered]) + 1
+    while end < first and _is_subheading(grid, end, outline):
+        end += 1
+    return _Header(range(top_of_headings(grid, main), end), main=main, doubtful=doubtful and end == first)
+
+
+def _with_count(grid: Grid, outline: Outline, header: _Header, count: int) -> range:
+    """Counts from the first row of headings, so titles above them are still skipped."""
+    top = header.rows.start
+    if not header.rows and count:
+        top = top_of_headings(grid, top)
+    elif count < len(header.rows):
+        end = header.rows.stop
+        while end - top > count and is_meant_as_number(grid.forms[end - 1]).any():
+            end -= 1  # these numbers are data after all
+        top = max(top, min(header.main, end - count))
+    rows = range(top, top + count)
+    if rows.stop > outline.records[-1]:
+        raise InputError("reading.header_too_deep", count=count)
+    last = rows.stop - 1
+    takes_data = last >= header.rows.stop and not (only_years(grid, last) or counts_columns(grid, last))
+    if header.rows and top and takes_data:  # the user may have counted the titles
+        raise InputError("reading.header_takes_data", count=count, first=int(grid.rows[top]), row=int(grid.rows[last]))
+    return rows
+
+
+def _main_row(grid: Grid, outline: Outline, first_record: int, numbered: list[int]) -> int | None:
+    above = range(max(first_record - _MOST_TITLE_ROWS, 0), first_record)
+    scores = {row: _score(grid, row, outline) for row in above if row in numbered or _may_name(grid, row, outline)}
+    main = max(reversed(scores), key=scores.__getitem__, default=None)
+    if main is None or (2 * scores[main] < outline.used.sum() - 0.5 and not numbered):
+        return None
+    # Of two equal rows that touch, the lower may be data with words for numbers: reading it will say so.
+    while scores.get(main - 1) == scores[main] and not grid.follows_gap(main) and not is_prose(grid, main - 1):
+        main -= 1
+    return main
+
+
+def _may_name(grid: Grid, row: int, outline: Outline) -> bool:
+    if _holds_rating(grid, row, outline):
+        return False
+    forms = grid.forms[row]
+    numbers = is_meant_as_number(forms) & outline.numeric
+    if numbers.any() and numbers.sum() >= is_word(forms[outline.numeric]).sum() and not are_years(grid, row, numbers):
+        return False
+    return bool((forms[outline.used] > Form.MISSING).any() and not (forms[outline.numeric] == Form.MISSING).all())
+
+
+def _score(grid: Grid, row: int, outline: Outline) -> float:
+    """How many of the table's columns the row would name, less a little for each doubt."""
+    forms = grid.forms[row]
+    named = np.flatnonzero(outline.used & (forms != Form.BLANK)).tolist()
+    repeats = len({grid.text(row, column) for column in named}) < len(named)
+    overhangs = bool(forms[np.flatnonzero(outline.used)[-1] + 1 :].any())
+    doubts = is_remark(grid, row) + _are_units(grid, row, outline) + repeats + overhangs
+    return len(named) - 0.2 * doubts
+
+
+def _is_subheading(grid: Grid, row: int, outline: Outline) -> bool:
+    """A row of units, questions or other words, where the data has numbers."""
     forms = grid.forms[row]
     if _are_units(grid, row, outline):
         return True
     labels = forms[outline.used & ~outline.numeric]
-    only_words = is_word(forms[outline.numeric]).any() and (forms < Form.MISTYPED).all()
-    return bool(only_words and labels.size and not labels.any())
-
-
-def are_years(grid: Grid, row: int, numeric: Mask) -> bool:
-    """The row's numbers are years, and something sets them apart from the numbers under them."""
-    columns = np.flatnonzero(numeric & is_number(grid.forms[row])).tolist()
-    if not columns or not all(_YEAR.fullmatch(grid.text(row, column)) for column in columns):
+    is_unnamed = bool(labels.size and not labels.any())
+    if is_meant_as_number(forms[outline.numeric]).any():
+        return is_unnamed and only_years(grid, row) and are_years(grid, row, outline.numeric)
+    worded = np.flatnonzero(outline.numeric & is_word(forms)).tolist()
+    if not worded or is_remark(grid, row) or _holds_rating(grid, row, outline):
         return False
-    steps = np.abs(np.diff([int(grid.text(row, column)) for column in columns]))
-    below = _numbers_below(grid, row, columns)
-    if 2 * sum(bool(_YEAR.fullmatch(text)) for text in below) >= len(below):
-        return len(steps) > 1 and set(steps) == {1}
-    unlike_below = len(grid.columns) > 1 and not any(map(_NEAR_A_YEAR.fullmatch, below))
-    return unlike_below or set(steps) in ({1}, {5}, {10}) or _has_heading_word(grid, row, numeric)
+    return is_unnamed or len({grid.text(row, column) for column in worded}) > 1
 
 
-def _score(grid: Grid, row: int, outline: Outline) -> float:
-    """How many of the table's columns the row would name."""
-    forms = grid.forms[row]
-    texts = np.array(grid.row_texts(row), object)
-    numbers = is_meant_as_number(forms) & outline.numeric
-    if numbers.any() and not are_years(grid, row, numbers) and numbers.sum() >= is_word(forms[outline.numeric]).sum():
-        return 0
-    named = outline.used & (forms != Form.BLANK)
-    if not (forms[named] > Form.MISSING).any() or (forms[outline.numeric] == Form.MISSING).all():
-        return 0
-    beyond = np.count_nonzero(forms[np.flatnonzero(outline.used)[-1] + 1 :])
-    doubts = is_remark(grid, row) + _are_units(grid, row, outline) + (len(set(texts[named])) < named.sum())
-    return float(named.sum() - 0.2 * (doubts + bool(beyond)))
+def _holds_rating(grid: Grid, row: int, outline: Outline) -> bool:
+    """Such as `1 - Poor`, on a scale that is otherwise bare numbers. Unlike a heading, it recurs below."""
+    cells = grid.cells[row, outline.numeric & (grid.forms[row] == Form.TEXT)]
+    return any((grid.cells[row + 1 :] == cell).any() for cell in cells[:_MOST_RATINGS_TRIED] if cell[0].isdigit())
 
 
 def _are_units(grid: Grid, row: int, outline: Outline) -> bool:
@@ -79,38 +156,3 @@ def _are_units(grid: Grid, row: int, outline: Outline) -> bool:
         return False
     cells = [folded(grid.text(row, int(column))) for column in np.flatnonzero(outline.numeric & (forms > Form.MISSING))]
     return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) > len(cells)
-
-
-def _numbers_are_headings(grid: Grid, row: int, outline: Outline) -> bool:
-    if are_years(grid, row, outline.numeric):
-        return True
-    columns = np.flatnonzero(is_number(grid.forms[row])).tolist()
-    texts = [grid.text(row, column) for column in columns]
-    if len(texts) < 2 or not all(text.isdecimal() for text in texts):
-        return False
-    numbers = [int(text) for text in texts]
-    if numbers != sorted(set(numbers)):
-        return False
-    # pandas numbers the columns of a bare array from 0.
-    whole_below = any(text.lstrip("-").isdecimal() for text in _numbers_below(grid, row, columns))
-    from_pandas = numbers == list(range(len(numbers))) and not whole_below
-    return from_pandas or _has_heading_word(grid, row, outline.numeric)
-
-
-def _has_heading_word(grid: Grid, row: int, numeric: Mask) -> bool:
-    """Its corner is blank or says `Country`, unlike the cells below, or a word stands over numbers."""
-    below = range(row + 1, min(row + _SAMPLE_ROWS, len(grid)))
-    corner = int(grid.forms[below].any(axis=0).argmax())
-    if is_word(grid.forms[row, numeric]).any():
-        return bool(grid.forms[row, corner] < Form.STORED)
-    label = words(grid.text(row, corner))
-    if not label:
-        counts = [grid.text(at, corner) for at in below] == [str(at) for at in range(len(below))]
-        return counts or (not numeric[corner] and bool(grid.forms[below, corner].all()))
-    is_heading = ROW_LABEL.fullmatch(label) or IDENTIFIER.fullmatch(label)
-    return bool(is_heading) and all(words(grid.text(at, corner)) != label for at in below)
-
-
-def _numbers_below(grid: Grid, row: int, columns: list[int]) -> list[str]:
-    rows = range(row + 1, min(row + _SAMPLE_ROWS, len(grid)))
-    return [grid.text(at, column) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED]

@@ -8,7 +8,8 @@ import numpy as np
 
 from xlcluster.reading.cells.forms import Form, any_by_row, is_meant_as_number, is_word
 from xlcluster.reading.cells.grid import Grid
-from xlcluster.reading.layout.header import are_years
+from xlcluster.reading.layout.header import top_of_headings
+from xlcluster.reading.layout.numbered import are_years
 from xlcluster.reading.layout.rows import is_remark
 
 
@@ -47,8 +48,8 @@ def _stacked(grid: Grid) -> list[Grid]:
         else:
             filled = np.count_nonzero(grid.forms[row])
             is_header = 2 * is_word(grid.forms[row, below]).sum() > below.sum() and (filled > 1 or len(below) < 3)
-        if is_header and not is_remark(grid, row):
-            starts.append(row)
+        if is_header and not is_remark(grid, row) and (top := top_of_headings(grid, row)) > starts[-1]:
+            starts.append(top)
     return [grid.take_rows(slice(top, end)).trimmed() for top, end in pairwise([*starts, len(grid)])]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.cells.forms import Form, Mask, any_by_row, is_meant_as_number, is_word
+from xlcluster.reading.cells.forms import Form, Mask, any_by_column, any_by_row, is_meant_as_number, is_present, is_word
 from xlcluster.reading.cells.grid import Grid, Positions
 from xlcluster.reading.cells.vocabulary import REMARK
 from xlcluster.reading.cells.wording import folded
@@ -15,28 +15,40 @@ from xlcluster.reading.cells.wording import folded
 _LONGEST_NAME_IN_WORDS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Outline:
     numeric: Mask  # the columns that mostly hold numbers
+    dense: Mask  # those of them that hold more than a stray one
     used: Mask  # the columns in which any record has something
     records: Positions  # the rows that are surely data: mostly numbers, and not much sparser than the rest
 
 
 def outline_of(grid: Grid) -> Outline:
-    numbers, words = is_meant_as_number(grid.forms), is_word(grid.forms)
-    has_numbers = numbers.any(axis=1)
+    """In a grid with no numbers, such as a survey's, the words stand in for them."""
+    numbers = is_meant_as_number(grid.forms)
+    words = is_word(grid.forms)
+    if not numbers.any():
+        numbers = is_present(grid.forms)
+        words = np.zeros_like(words)
+    has_numbers = any_by_row(numbers)
     if not has_numbers.any():
         raise InputError("reading.no_numbers")
     filled = np.count_nonzero(grid.forms, axis=1)
     full = has_numbers & (2 * filled > np.median(filled[has_numbers]))
-    numeric = numbers[full].sum(axis=0) >= np.maximum(words[full].sum(axis=0), 1)
+    counts = numbers[full].sum(axis=0)
+    numeric = counts >= np.maximum(words[full].sum(axis=0), 1)
     if not numeric.any():
-        numeric = numbers.any(axis=0)
+        numeric = any_by_column(numbers)
     balance = numbers[:, numeric].sum(axis=1) - words[:, numeric].sum(axis=1)
     records = np.flatnonzero(full & (balance >= min(1, balance[full].max())))
     first = next((at for at, row in enumerate(records) if not is_remark(grid, int(row))), 0)
     last = next((at for at in range(len(records), 0, -1) if not is_remark(grid, records[at - 1])), len(records))
-    return Outline(numeric, any_by_row(grid.forms[records[first:last]].T), records[first:last])
+    return Outline(
+        numeric=numeric,
+        dense=numeric & (2 * counts >= counts[numeric].max()),
+        used=any_by_column(grid.forms[records[first:last]]),
+        records=records[first:last],
+    )
 
 
 def is_remark(grid: Grid, row: int) -> bool:

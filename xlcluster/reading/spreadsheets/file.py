@@ -38,7 +38,7 @@ class SpreadsheetFile:
         self.sheets = [sheet.name for sheet in sheets]
         self._visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
-    def candidates(self, wanted: str | None) -> list[str]:
+    def candidates(self, wanted: str | int | None) -> list[str]:
         """The sheet that the user named, or else every visible one."""
         if wanted is None:
             return self._visible
@@ -57,7 +57,8 @@ class SpreadsheetFile:
             loaded = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             if loaded.end:
                 scan.reach(loaded.end[0] + 1, loaded.end[1] + 1)
-            bottom, right = min(scan.rows, bounds.bottom), min(scan.columns, bounds.right)
+            bottom = min(scan.rows, bounds.bottom)
+            right = min(scan.columns, bounds.right)
             read: list[Any] = loaded.to_python(False, bottom, preserve_errors=True) if loaded.end else []
         rows: dict[int, list[object]] = {}
         for number, cells in enumerate(read[bounds.top - 1 :], bounds.top):

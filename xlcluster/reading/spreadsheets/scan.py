@@ -20,7 +20,8 @@ class Scan:
     corrections: dict[tuple[int, int], object] = field(default_factory=dict)
 
     def reach(self, row: int, column: int) -> None:
-        self.rows, self.columns = max(self.rows, row), max(self.columns, column)
+        self.rows = max(self.rows, row)
+        self.columns = max(self.columns, column)
         if self.rows * self.columns > MAX_SOURCE_CELLS:
             raise InputError(
                 "reading.sheet_too_large",

@@ -28,7 +28,10 @@ class _Walker:
         self.parser.StartElementHandler = self.start
         self.scans: dict[str, Scan] = {}
         self.scan = Scan("")
-        self.row = self.last_row = self.column = self.copies = 0
+        self.row = 0
+        self.last_row = 0  # further down than `row` when the row is repeated
+        self.column = 0
+        self.copies = 0  # of the current cell
         self.cell = (0, 0)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -39,7 +42,8 @@ class _Walker:
             if correction == "":
                 self.parser.CharacterDataHandler = self.keep_error
         elif tag == "table:table-row":
-            self.row, self.column = self.last_row + 1, 0
+            self.row = self.last_row + 1
+            self.column = 0
             self.last_row += int(attributes.get("table:number-rows-repeated", 1))
         elif tag == "table:table":
             name = attributes.get("table:name", "")

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from xlcluster.reading.cells.addresses import column_number
+from openpyxl.utils import column_index_from_string
+
 from xlcluster.reading.cells.grid import UNSAVED
 from xlcluster.reading.spreadsheets.scan import Scan
 
@@ -55,16 +56,17 @@ def scan_xlsx(archive: ZipFile, sheet: str) -> Scan:
 
 
 def _column(letters: bytes) -> int:
-    return column_number(letters.decode().upper())
+    return column_index_from_string(letters.decode())
 
 
 def _walk(xml: bytes, row: int, column: int, scan: Scan) -> tuple[int, int]:
     """Addresses are optional: a row or cell without one follows the one before."""
     for tag, letters, digits, empty in _ROW_OR_CELL.findall(xml):
         if tag == b"row":
-            row, column = int(digits or row + 1), 0
+            row = int(digits or row + 1)
+            column = 0
         else:
-            column = _column(letters) or column + 1
+            column = _column(letters) if letters else column + 1
             if not empty:
                 scan.reach(int(digits or row), column)
     return row, column

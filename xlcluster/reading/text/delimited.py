@@ -10,9 +10,9 @@ from itertools import islice
 
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_SOURCE_CELLS
-from xlcluster.reading.cells.addresses import Bounds
+from xlcluster.reading.cells.addresses import EVERYTHING, Bounds
 from xlcluster.reading.cells.grid import Grid, check_cell_count, check_size, grid_of_text
-from xlcluster.reading.text.delimiters import ALIGNED, SPACES, find_delimiter, split_lines
+from xlcluster.reading.text.delimiters import ALIGNED, SPACES, TABS, find_delimiter, split_lines
 
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[;,\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _SHEET_ROWS = 2**20  # a spreadsheet may export this many, nearly all blank
@@ -37,10 +37,15 @@ def read_delimited(text: str, bounds: Bounds, decimal: str | None = None, delimi
     delimiter = declared or delimiter or find_delimiter(lines[bounds.top - 1 : bounds.bottom], decimal)
     if len(text) > MAX_SOURCE_CELLS:
         check_cell_count(_count_cells(text, delimiter))
-    records: Iterator[tuple[int, list[str]]] = islice(_records(lines, delimiter), bounds.top - 1, bounds.bottom)
-    if (bounds.left, bounds.right) != (Bounds().left, Bounds().right):
-        records = ((number, row[bounds.left - 1 : bounds.right]) for number, row in records)
-    return grid_of_text(records, bounds.left)
+    split = _split_checking_quotes if '"' in text else split_lines
+    rows: Iterator[list[str]] = islice(split(lines, delimiter), bounds.top - 1, bounds.bottom)
+    if (bounds.left, bounds.right) != (EVERYTHING.left, EVERYTHING.right):
+        rows = (row[bounds.left - 1 : bounds.right] for row in rows)
+    try:
+        return grid_of_text(rows, top=bounds.top, left=bounds.left)
+    except csv.Error:  # a cell that is too long
+        longest = max(range(len(lines)), key=lambda line: len(lines[line]))
+        raise InputError("reading.open_quote", line=longest + 1) from None
 
 
 def _count_cells(text: str, delimiter: str) -> int:
@@ -48,18 +53,19 @@ def _count_cells(text: str, delimiter: str) -> int:
     if delimiter in (SPACES, ALIGNED):
         while delimiter + " " in text:
             text = text.replace(delimiter + " ", delimiter)
-    return text.rstrip(delimiter + "\r\n").count(delimiter)
+    mark = "\t" if delimiter == TABS else delimiter
+    return text.rstrip(mark + "\r\n").count(mark)
 
 
-def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _split_checking_quotes(lines: list[str], delimiter: str) -> Iterator[list[str]]:
     reader = split_lines(lines, delimiter)
     start = 0
     try:
-        for number, row in enumerate(reader, 1):
+        for row in reader:
             end: int = reader.line_num  # type: ignore[attr-defined]
             if end - start > 1:  # a cell of several lines, or a stray quote that swallows rows
                 list(split_lines(lines[start:end], delimiter, strict=True))
             start = end
-            yield number, row
+            yield row
     except csv.Error:
         raise InputError("reading.open_quote", line=start + 1) from None

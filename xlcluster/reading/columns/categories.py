@@ -1,0 +1,50 @@
+"""Codes such as 1 for retail and 2 for wholesale, which are not amounts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from xlcluster.reading.cells.grid import Values
+
+_FEWEST_ROWS = 20  # in fewer, a measurement may have only three values by chance
+_MOST_CODES = 3
+_SMALL = 10
+_FEWEST_RATINGS = 3
+_FEWEST_YES_OR_NO = 5
+
+
+def find_categories(numbers: Mapping[int, Values]) -> set[int]:
+    """The columns of two or three small whole numbers, if others are measurements and they are not ratings."""
+    scales = {column: scale for column, values in numbers.items() if (scale := _small_whole_numbers(values))}
+    codes = {
+        column
+        for column, scale in scales.items()
+        if 1 < len(scale) <= _MOST_CODES and len(numbers[column]) >= _FEWEST_ROWS and not _is_rating(column, scales)
+    }
+    others = (values[~np.isnan(values)] for column, values in numbers.items() if column not in scales)
+    return codes if codes and any(len(np.unique(values)) > _MOST_CODES for values in others) else set()
+
+
+def _small_whole_numbers(values: Values) -> tuple[float, ...]:
+    """The column's different values in order, if it has no others."""
+    if (np.abs(values) > _SMALL).any():
+        return ()
+    known = values[~np.isnan(values)]
+    return tuple(np.unique(known).tolist()) if (known == np.round(known)).all() else ()
+
+
+def _is_rating(column: int, scales: Mapping[int, tuple[float, ...]]) -> bool:
+    """A questionnaire puts several answers on one scale side by side, and few may use all of it."""
+    block = [scales[column]]
+    for step in (-1, 1):
+        at = column + step
+        while at in scales:
+            block.append(scales[at])
+            at += step
+    own = scales[column]
+    if len(own) == 2 and own[-1] <= 2:
+        return block.count(own) >= _FEWEST_YES_OR_NO
+    alike = [scale for scale in block[1:] if len(scale) > 2 and (scale[0] == own[0] or scale[-1] == own[-1])]
+    return 1 + len(alike) >= _FEWEST_RATINGS
