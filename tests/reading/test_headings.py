@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.reading.helpers import BODY, CLEAN, VALUES, notes, refused
+from tests.reading.helpers import BODY, CLEAN, ROWS, VALUES, notes, refused
 from tests.reading.workbooks import xlsx
 from xlcluster.reading import ReadOptions, read_table
 
@@ -61,9 +61,34 @@ def test_a_column_answers_to_any_row_of_its_heading(read):
         read(text, columns="Rice")
 
 
+def test_spacer_columns_and_footnote_columns_do_not_part_a_table(read):
+    rows = [
+        [rank, name, score, None, 80 - 7 * rank, None, 900 * rank]
+        for rank, (name, score, _) in enumerate(ROWS[1:] * 2, 1)
+    ]
+    rows[1][5] = "b"
+    headings = [
+        [None, None, "Index", None, "Life", None, "Income"],
+        ["Rank", "Land", "Value"],
+        [None, None, *[2019, None] * 3],
+    ]
+    table = read(xlsx(data=[["Table 1"], [], *headings, *rows]))
+    assert table.variables == ("Index Value 2019", "Life 2019", "Income 2019")
+    assert len(table.values) == 6
+
+
+def test_any_row_of_a_heading_may_mark_an_identifier_or_a_total(read):
+    table = read("Farm,Owner,2022,,\n,ID,Total,Rice,Corn\nAlder,907,30,10,20\nBirch,15,12,7,5\nCedar,33,9,1,8\n")
+    assert table.variables == ("2022 Rice", "2022 Corn")
+
+
 @pytest.mark.parametrize(
     ("text", "as_headings"),
-    [("name,x,y\nEva,2019,2020\n" + BODY, 2), ("Trial\n\nEva,1,2,3\nAna,5,1,1\nBia,2,2,7\nCaio,9,4,3\n", 1)],
+    [
+        ("name,x,y\nEva,2019,2020\n" + BODY, 2),
+        ("Eva,1,2,3,4\nAna,5,1,1,2\nBia,2,2,4,3\nCaio,1,4,3,3\n", 1),
+        ("Trial\n\nEva,1,2,3\nAna,5,1,1\nBia,2,2,7\nCaio,9,4,3\n", 1),
+    ],
 )
 def test_a_doubtful_row_stops_the_run_and_either_answer_is_obeyed(read, text, as_headings):
     with refused("doubtful_header", f"--header-rows {as_headings} if it is headings"):

@@ -21,6 +21,7 @@ NAMES = list("PQRS")
         SIDEWAYS + "Total,21.5,37.25,38\n",
         "name,Ana,Bia,Caio,Total\nx,1.5,2.25,-3,0.75\ny,20,35,41,96\n",
         SIDEWAYS.replace("y,", "kind,u,v,u\ny,"),
+        SIDEWAYS.replace("x,", "kind,u,v,u\nx,"),
     ],
 )
 def test_transpose(read, text):

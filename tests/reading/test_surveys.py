@@ -69,6 +69,18 @@ def test_words_under_a_title_and_over_a_note(read):
     assert table.values.tolist() == [[1, 2], [2, 2], [1, 1]]
 
 
+def test_answers_are_data_even_where_a_row_has_no_number(read):
+    text = "a,b,age\nHow good?,How fast?,Age\nLow,High,\nHigh,Low,30\nLow,Low,41\nHigh,High,\n"
+    assert read(text, levels="Low,High", exclude="age").values.tolist() == [[1, 2], [2, 1], [1, 1], [2, 2]]
+
+
+def test_an_answer_with_no_score_stops_the_run(read):
+    text = "a,b\n1 - Poor,4 - Good\n4 - Good,No idea\n4 - Good,1 - Poor\n"
+    with refused("not_a_number", "B3", "--missing-code"):
+        read(text)
+    assert read(text, missing_code="no idea").values.tolist() == [[1, 4], [4, 1]]
+
+
 def survey(rows=60, **ranges):
     rng = np.random.default_rng(0)
     return pd.DataFrame({name: rng.integers(low, high + 1, rows) for name, (low, high) in ranges.items()})

@@ -138,7 +138,7 @@ def test_standard_input(monkeypatch):
     ("content", "key", "fragment"),
     [
         ("", "empty", "data.csv"),
-        (" \n,,\n", "no_numbers", "numbers"),
+        (" \n,,\n", "empty", "data.csv"),
         ("x,y\n", "no_numbers", "numbers"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not_a_table", "data.csv"),
         ("<!DOCTYPE html><table><td>1,2</td></table>", "not_a_table", "data.csv"),

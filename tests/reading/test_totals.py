@@ -67,6 +67,11 @@ CHANCE = {
     "few rows": lambda rng: rng.integers(1, 30, (8, 2)),
     "proportional": lambda rng: rng.integers(1, 60, (40, 1)) * [1, 2, 10, 35],
     "clusters at double the distance": lambda rng: rng.choice([50, 100, 200], (60, 1)) + rng.integers(-2, 3, (60, 3)),
+    "one year and the next": lambda rng: (rng.lognormal(5, 1, (40, 1)) * rng.normal(1, 0.003, (40, 10))).round(),
+    "the same in other units": lambda rng: (rng.integers(20, 300, (40, 1)) * [1, 2.2046, 0.4536]).round(1),
+    "pairs between empty rows": lambda rng: np.vstack(
+        [[[2020, *pair], [2021, *pair + 1], [2020, 0, 0], [2021, 0, 0]] for pair in rng.integers(400, 9000, (5, 2))]
+    ),
     "sorted sizes": lambda rng: np.sort(rng.lognormal(6, 2, (100, 2)).round(), axis=0)[::-1],
 }
 

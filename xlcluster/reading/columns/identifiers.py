@@ -65,11 +65,16 @@ def _is_counter(frame: Frame, column: int, known: Values, others: int) -> bool:
     # One of only two unnamed columns, or one called x or t, may be a coordinate.
     if (column in frame.invented and others < 2) or _is_headed(frame, column, AXIS):
         return False
+    if counts_up(known) and known[0] >= _LONG_NUMBER:
+        return len(known) > 2
+    if others < 2 and known.min() > 1:  # such as a weight for each height
+        return False
     if counts_up(known):
-        return len(known) >= SURE_COUNT or (len(known) > 2 and known[0] >= _LONG_NUMBER)
+        return len(known) >= SURE_COUNT
     return column == 0 and len(known) >= _SURE_SHUFFLED and bool(np.ptp(known) < 1.1 * len(known))
 
 
 def _is_headed(frame: Frame, column: int, pattern: re.Pattern[str]) -> bool:
-    """Only the top row of headings is trusted, since a question below it may end in any word."""
-    return bool(pattern.fullmatch(words(frame.top_heading(column))))
+    """A lower row of headings counts only if it is short, since a question may end in any word."""
+    parts = [words(part) for part in frame.parts(column)]
+    return any(pattern.fullmatch(part) for part in parts if part is parts[0] or len(part.split()) <= 2)

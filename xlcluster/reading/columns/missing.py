@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlcluster.language import InputError, Message, some
+from xlcluster.reading.cells.answers import TOP_RATING
 from xlcluster.reading.cells.forms import Form, Mask, any_by_row, is_dash
 from xlcluster.reading.cells.grid import Grid, Values
 from xlcluster.reading.cells.wording import folded, quoted
 from xlcluster.reading.layout.frame import Frame
 
 _USUAL_CODES = (-999, -99, -9, 98, 99, 999, 9999)
-_TOP_RATING = 10
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ def parse_codes(given: Sequence[str | float] | str | float | None) -> MissingCod
 
 def suspected_code(values: Values) -> int | None:
     """A 99 among ratings."""
-    if not np.isin(values[np.abs(values) > _TOP_RATING][:1], _USUAL_CODES).any():
+    if not np.isin(values[np.abs(values) > TOP_RATING][:1], _USUAL_CODES).any():
         return None
     distinct = np.unique(values[~np.isnan(values)])
-    is_rating = np.isin(distinct, range(_TOP_RATING + 1))
+    is_rating = np.isin(distinct, range(TOP_RATING + 1))
     if is_rating.sum() > 1 and np.isin(distinct[~is_rating], _USUAL_CODES).all():
         return int(distinct[~is_rating][-1])
     return None

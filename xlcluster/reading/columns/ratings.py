@@ -1,58 +1,53 @@
-"""Answers on a scale: `4 - Good`, or words that `--levels` puts in order."""
+"""Which columns hold answers on a scale, and the number for each answer."""
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from xlcluster.language import InputError
-from xlcluster.reading.cells.forms import MINUS, Form, is_number, is_present
+from xlcluster.reading.cells.answers import TOP_RATING, level_numbers, score_and_label
+from xlcluster.reading.cells.forms import Form, is_number, is_present
 from xlcluster.reading.cells.grid import Grid
-from xlcluster.reading.cells.wording import folded, quoted, some_quoted, split_list
+from xlcluster.reading.cells.wording import folded, some_quoted
 
 Scores = dict[int, dict[str, str]]  # by column, the number for each answer as it is written
 
-_SCORE = rf"(?P<score>[-+{MINUS}]?\d{{1,3}})"
-_LABEL = r"(?P<label>[^\W\d_]{2}.*)"
-_LABELLED = (re.compile(rf"{_SCORE} ?[-–—:=.)(] ?{_LABEL}"), re.compile(rf"\({_SCORE}\) ?{_LABEL}"))
-_TOP_SCORE = 10
 MOST_ANSWERS = 11
 
 
 def labelled_scores(body: Grid, columns: Sequence[int], missing_codes: Collection[float]) -> Scores:
-    """The columns whose words all carry a score. `1 - Ana` and `2 - Bia` are names, since they never repeat."""
+    """The columns whose words carry a score. `1 - Ana` and `2 - Bia` are names, since they never repeat."""
     scales = {column: scale for column in columns if (scale := _scale(body, column, missing_codes))}
-    uses = Counter(answer for column, scale in scales.items() for answer in body.cells[:, column] if answer in scale)
-    return {
-        column: scale
-        for column, scale in scales.items()
-        if any(uses[answer] > 1 for answer in scale) or is_number(body.forms[:, column]).any()
-    }
+    columns_using = Counter(answer for scale in scales.values() for answer in scale)
+    scores = {}
+    for column, scale in scales.items():
+        is_shared = any(columns_using[answer] > 1 for answer in scale)
+        is_complete = len(scale) == len(_answers(body, column))
+        has_more_cells = is_present(body.forms[:, column]).sum() > len(scale)
+        if is_shared or (is_complete and has_more_cells):
+            scores[column] = scale
+    return scores
 
 
 def level_scores(body: Grid, columns: Sequence[int], levels: Sequence[str] | str) -> Scores:
-    """The levels count from 1. A column of numbers keeps its own, though a level may be `0` or `None`."""
-    written = {column: Counter(body.cells[:, column].tolist()) for column in columns}
-    spelled = {cell: folded(cell) for column in columns for cell in _answers(body, column, missing_too=True)}
-    known = set(spelled.values())
-    commas = max((answer.count(",") for answer in known), default=0)
-    ordered = split_list(levels, lambda item: folded(item) in known, commas)
-    score_of = {folded(level): str(score) for score, level in enumerate(ordered, 1)}
-    if len(score_of) < max(len(ordered), 2):
-        raise InputError("reading.bad_levels", value=quoted(", ".join(ordered), 200))
+    """A column of numbers keeps its own, though a level may be `0` or `None`."""
+    answers = {column: _answers(body, column, missing_too=True) for column in columns}
+    everything = dict.fromkeys(answer for found in answers.values() for answer in found)
+    score_of = level_numbers(levels, everything)
     scores: Scores = {}
     for column in columns:
-        if not any(spelled[cell] in score_of for cell in _answers(body, column, missing_too=True)):
+        if not any(folded(answer) in score_of for answer in answers[column]):
             continue
-        scale = {cell: score_of[folded(cell)] for cell in written[column] if folded(cell) in score_of}
-        numbers = body.forms[:, column] >= Form.STORED
-        if sum(written[column][cell] for cell in scale) >= sum(
-            cell not in scale for cell in body.cells[numbers, column]
-        ):
+        cells = body.cells[:, column]
+        scale = {cell: str(score_of[folded(cell)]) for cell in set(cells) if folded(cell) in score_of}
+        is_level = np.array([cell in scale for cell in cells])
+        if is_level.sum() >= (is_number(body.forms[:, column]) & ~is_level).sum():
             scores[column] = scale
     if not scores:
-        raise InputError("reading.levels_unused", answers=some_quoted(spelled, 20))
+        raise InputError("reading.levels_unused", answers=some_quoted(everything, 20))
     return scores
 
 
@@ -83,15 +78,14 @@ def _answers(body: Grid, column: int, missing_too: bool = False) -> list[str]:
 
 
 def _scale(body: Grid, column: int, missing_codes: Collection[float]) -> dict[str, str]:
-    scores: dict[str, int] = {}
-    labels = set()
-    for answer in _answers(body, column):
-        match = next(filter(None, (pattern.fullmatch(answer) for pattern in _LABELLED)), None)
-        if match is None:
-            return {}
-        scores[answer] = int(re.sub(f"[{MINUS}]", "-", match["score"]))
-        labels.add((scores[answer], folded(match["label"])))
-    is_one_to_one = len(labels) == len(set(scores.values())) == len({label for _, label in labels})
-    if is_one_to_one and all(abs(score) <= _TOP_SCORE or score in missing_codes for score in scores.values()):
-        return {answer: str(score) for answer, score in scores.items()}
+    """The column's labelled answers, if each score has one label and each label one score."""
+    answers = _answers(body, column)
+    if len(answers) > 2 * MOST_ANSWERS:
+        return {}
+    labelled = {answer: found for answer in answers if (found := score_and_label(answer))}
+    pairs = set(labelled.values())
+    scores = {score for score, _ in pairs}
+    is_one_to_one = len(pairs) == len(scores) == len({label for _, label in pairs})
+    if is_one_to_one and all(abs(score) <= TOP_RATING or score in missing_codes for score in scores):
+        return {answer: str(score) for answer, (score, _) in labelled.items()}
     return {}

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from xlcluster.language import InputError, Message, some
+from xlcluster.reading.cells.answers import answer_cells
 from xlcluster.reading.cells.forms import Form, is_meant_as_number, is_number
 from xlcluster.reading.cells.grid import Grid, Positions
 from xlcluster.reading.layout.distances import refuse_distances
@@ -23,6 +25,16 @@ _COMMENT_MARK = re.compile(r"^# (?!of |de )")
 
 def find_frame(whole: Grid, options: ReadOptions, is_one_table: bool) -> Frame:
     """Unless `is_one_table`, a grid that holds several is refused."""
+    answers = answer_cells(whole, options.levels)
+    if not answers.any():
+        return _find(whole, options, is_one_table)
+    # Answers show where the data is, as numbers do. They get their own form back, to be scored column by column.
+    frame = _find(replace(whole, forms=np.where(answers, np.uint8(Form.WHOLE), whole.forms)), options, is_one_table)
+    inside = np.ix_(np.searchsorted(whole.rows, frame.body.rows), np.searchsorted(whole.columns, frame.body.columns))
+    return replace(frame, body=replace(frame.body, forms=whole.forms[inside]))
+
+
+def _find(whole: Grid, options: ReadOptions, is_one_table: bool) -> Frame:
     regions = [] if is_one_table else find_regions(whole)
     if len(regions) > 1:
         raise InputError("reading.several_tables", ranges=some([region.span for region in regions]))
@@ -34,6 +46,8 @@ def find_frame(whole: Grid, options: ReadOptions, is_one_table: bool) -> Frame:
         header = find_header(grid, outline, options.header_rows)
     else:
         header = _header_over_words(grid, outline, options.header_rows)
+    if options.transpose and options.header_rows is None:
+        header = _without_named_rows(grid, header)
     rows = _data_rows(grid, outline, header)
     if not rows.size:
         raise InputError("reading.no_numbers")
@@ -55,6 +69,13 @@ def _header_over_words(grid: Grid, outline: Outline, count: int | None) -> range
         repeated = (grid.cells[first + 1 :] == grid.cells[first]).any(axis=0) & (grid.forms[first] != Form.BLANK)
         count = 0 if 2 * repeated.sum() > len(repeated) else 1
     return range(first, min(first + count, len(grid)))
+
+
+def _without_named_rows(grid: Grid, header: range) -> range:
+    """In a table on its side, named words under the items' names are a text column, such as their classes."""
+    while len(header) > 1 and grid.forms[header[-1], 0] and grid.forms[header[-2], 1:].all():
+        header = header[:-1]
+    return header
 
 
 def _data_rows(grid: Grid, outline: Outline, header: range) -> Positions:

@@ -44,10 +44,9 @@ class Frame:
     def given_heading(self, column: int) -> str:
         return "" if column in self.invented else self.headings[column]
 
-    def top_heading(self, column: int) -> str:
-        """What the first row of headings says of the column."""
-        parts = self.heading_parts[column] if self.heading_parts else ()
-        return parts[0] if parts else self.given_heading(column)
+    def parts(self, column: int) -> tuple[str, ...]:
+        """What each row of headings says of the column, from the top down."""
+        return self.heading_parts[column] if self.heading_parts else (self.given_heading(column),)
 
     def source_position(self, row: int, column: int) -> tuple[int, int]:
         """The cell's row and column as the user sees them."""

@@ -16,7 +16,6 @@ from xlcluster.reading.layout.rows import Outline, is_prose, is_remark
 
 _MOST_TITLE_ROWS = 200
 _MOST_NUMBERED_ROWS = 3
-_MOST_RATINGS_TRIED = 10
 
 
 class _Header(NamedTuple):
@@ -110,8 +109,6 @@ def _main_row(grid: Grid, outline: Outline, first_record: int, numbered: list[in
 
 
 def _may_name(grid: Grid, row: int, outline: Outline) -> bool:
-    if _holds_rating(grid, row, outline):
-        return False
     forms = grid.forms[row]
     numbers = is_meant_as_number(forms) & outline.numeric
     if numbers.any() and numbers.sum() >= is_word(forms[outline.numeric]).sum() and not are_years(grid, row, numbers):
@@ -139,15 +136,9 @@ def _is_subheading(grid: Grid, row: int, outline: Outline) -> bool:
     if is_meant_as_number(forms[outline.numeric]).any():
         return is_unnamed and only_years(grid, row) and are_years(grid, row, outline.numeric)
     worded = np.flatnonzero(outline.numeric & is_word(forms)).tolist()
-    if not worded or is_remark(grid, row) or _holds_rating(grid, row, outline):
+    if not worded or is_remark(grid, row):
         return False
     return is_unnamed or len({grid.text(row, column) for column in worded}) > 1
-
-
-def _holds_rating(grid: Grid, row: int, outline: Outline) -> bool:
-    """Such as `1 - Poor`, on a scale that is otherwise bare numbers. Unlike a heading, it recurs below."""
-    cells = grid.cells[row, outline.numeric & (grid.forms[row] == Form.TEXT)]
-    return any((grid.cells[row + 1 :] == cell).any() for cell in cells[:_MOST_RATINGS_TRIED] if cell[0].isdigit())
 
 
 def _are_units(grid: Grid, row: int, outline: Outline) -> bool:

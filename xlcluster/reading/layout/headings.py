@@ -51,12 +51,10 @@ def _without_title(row: list[str]) -> list[str]:
 def _spread(rows: list[list[str]]) -> list[list[str]]:
     """A merged heading is stored in its first cell, and reaches right until a row above or itself says otherwise."""
     spread = [list(row) for row in rows]
-    for column in range(2, len(rows[0])):  # the corner heads only the names
+    for column in range(1, len(rows[0])):
         for depth, row in enumerate(rows):
-            if row[column] or not any(lower[column] for lower in rows[depth + 1 :]):
+            both_continue = all(any(lower[at] for lower in spread[depth + 1 :]) for at in (column - 1, column))
+            if row[column] or not both_continue:
                 break
             spread[depth][column] = spread[depth][column - 1]
-    if len(rows[0]) > 1 and rows[0][0] and not rows[0][1] and rows[-1][0] and rows[-1][1]:
-        # The first column has a heading below too, so the corner is a merged heading like any other.
-        return [row[1:] for row in _spread([["", *row] for row in rows])]
     return spread

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from xlcluster.reading.cells.answers import TOP_RATING
 from xlcluster.reading.cells.forms import Form, Mask, is_meant_as_number, is_word, without_flag
 from xlcluster.reading.cells.grid import Grid
 from xlcluster.reading.cells.vocabulary import IDENTIFIER, PERIOD, ROW_LABEL
@@ -17,6 +18,8 @@ _YEAR = re.compile(r"(?:18|19|20)\d\d|2100")
 _NEAR_A_YEAR = re.compile(r"[12]\d\d\d")
 _SAMPLE_ROWS = 30
 _LONGEST_COUNT_BY_CHANCE = 4
+_LONGEST_STEP = 10  # between the years of a series
+_MOST_RATINGS_BY_CHANCE = 5
 
 
 class Verdict(Enum):
@@ -57,7 +60,7 @@ def are_years(grid: Grid, row: int, numeric: Mask) -> bool:
     if 2 * sum(bool(_YEAR.fullmatch(text)) for text in below) >= len(below):
         return len(steps) > 1 and set(steps) == {1}
     unlike_below = len(grid.columns) > 1 and not any(map(_NEAR_A_YEAR.fullmatch, below))
-    is_series = set(steps) in ({1}, {5}, {10}) or (len(steps) > 2 and (steps <= 10).all())
+    is_series = set(steps) in ({1}, {5}, {10}) or (len(steps) > 2 and (steps <= _LONGEST_STEP).all())
     return bool(unlike_below or is_series or _has_heading_word(grid, row, numeric))
 
 
@@ -71,15 +74,18 @@ def _judge_under_headings(grid: Grid, row: int, outline: Outline) -> Verdict:
     """Data may well begin 1, 2, 3, so here the row must also lack a name of its own."""
     numbers = _numbers(grid, row)
     if counts_columns(grid, row):
-        return Verdict.HEADINGS if len(numbers) > 2 and _lacks_name(grid, row, outline) else Verdict.DATA
+        if len(numbers) == 2 or not _lacks_name(grid, row, outline):
+            return Verdict.DATA
+        return Verdict.DOUBTFUL if _may_be_ratings(grid, row) else Verdict.HEADINGS
     if not only_years(grid, row):
         return Verdict.DATA
     below = [_numbers_below(grid, row, [column]) for column in numbers]
     if any(2 * sum(bool(_YEAR.fullmatch(text)) for text in texts) > len(texts) for texts in below):
         return Verdict.DATA  # a column of years
-    if _lacks_name(grid, row, outline):
-        return Verdict.HEADINGS
     unlike_below = [not any(map(_NEAR_A_YEAR.fullmatch, texts)) for texts in below]
+    if _lacks_name(grid, row, outline):
+        is_series = (np.abs(np.diff([int(year) for year in numbers.values()])) <= _LONGEST_STEP).all()
+        return Verdict.HEADINGS if is_series or any(unlike_below) else Verdict.DOUBTFUL
     return Verdict.DOUBTFUL if len(numbers) > 1 and 2 * sum(unlike_below) > len(below) else Verdict.DATA
 
 
@@ -117,8 +123,17 @@ def _judge_whole_numbers(grid: Grid, row: int, outline: Outline) -> Verdict:
         return Verdict.DATA
     length = len(values) + bool(is_word(grid.forms[row]).any())
     if length > _LONGEST_COUNT_BY_CHANCE or 2 * sum(whole_below) < len(below):
-        return Verdict.HEADINGS
+        return Verdict.DOUBTFUL if _may_be_ratings(grid, row) else Verdict.HEADINGS
     return Verdict.DOUBTFUL if length == _LONGEST_COUNT_BY_CHANCE else Verdict.DATA
+
+
+def _may_be_ratings(grid: Grid, row: int) -> bool:
+    """Someone may have answered 1, 2, 3, 4, 5, if everyone else's answers are on such a scale."""
+    columns = list(_numbers(grid, row))
+    below = _numbers_below(grid, row, columns)
+    if len(columns) > _MOST_RATINGS_BY_CHANCE or not all(text.isdecimal() for text in below):
+        return False
+    return len(columns) <= max(map(int, below), default=0) <= TOP_RATING
 
 
 def _has_heading_word(grid: Grid, row: int, numeric: Mask) -> bool:

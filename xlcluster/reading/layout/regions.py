@@ -66,11 +66,25 @@ def _side_by_side(grid: Grid) -> list[Grid]:
 def _are_separate(left: Grid, right: Grid) -> bool:
     if min(len(left.columns), len(right.columns)) < 2:
         return False
+    if _has_names(left) and not _has_names(right) and _lies_beside(right, left):
+        return False  # the blank column only spaces out one table, or is kept for footnotes
     rows = [side.rows[is_meant_as_number(side.forms).any(axis=1)] for side in (left, right)]
     if abs(rows[0][0] - rows[1][0]) + abs(rows[0][-1] - rows[1][-1]) > 1:
         return True
     headings = [_words_above(side, int(numbered[0])) for side, numbered in zip((left, right), rows, strict=True)]
     return len(headings[0]) > 1 and headings[0] == headings[1]
+
+
+def _lies_beside(grid: Grid, other: Grid) -> bool:
+    """Most rows of numbers are common to both."""
+    rows = [set(side.rows[any_by_row(is_meant_as_number(side.forms))].tolist()) for side in (grid, other)]
+    return 4 * len(rows[0] & rows[1]) >= 3 * len(rows[0] | rows[1])
+
+
+def _has_names(grid: Grid) -> bool:
+    """Some column has words beside most rows of numbers."""
+    forms = grid.forms[any_by_row(is_meant_as_number(grid.forms))]
+    return bool((2 * is_word(forms).sum(axis=0) > len(forms)).any())
 
 
 def _words_above(grid: Grid, number: int) -> set[str]:

@@ -49,6 +49,8 @@ def find_delimiter(lines: list[str], decimal: str | None) -> str:
         candidates.sort(key=",".__eq__)
     fits = {delimiter: _fit(sample, delimiter) for delimiter in candidates}
     most_rows = max(fit.rows for fit in fits.values())
+    if not most_rows:  # there are no numbers to go by
+        candidates.sort(key=lambda mark: -sum(mark in line for line in sample) if mark in MARKS else 0)
 
     def score(delimiter: str) -> tuple[int, bool, int]:
         fit = fits[delimiter]

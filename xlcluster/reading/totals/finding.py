@@ -17,7 +17,7 @@ from xlcluster.reading.totals.unlabelled import unlabelled_totals
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sums:
+class FoundTotals:
     rows: list[int]
     columns: dict[int, list[int]]  # with the parts of each
     notes: list[Message]
@@ -31,10 +31,10 @@ def without_closing_summaries(frame: Frame) -> Frame:
     return replace(frame, body=frame.body.take_rows(slice(rows[0]))).noting(note)
 
 
-def find_totals(frame: Frame, amounts: Mapping[int, Values]) -> Sums:
+def find_totals(frame: Frame, amounts: Mapping[int, Values]) -> FoundTotals:
     """`amounts` has the values of the frame's numeric columns."""
     if frame.verbatim or not amounts:
-        return Sums(rows=[], columns={}, notes=[])
+        return FoundTotals(rows=[], columns={}, notes=[])
     columns = list(amounts)
     values = np.array(list(amounts.values())).T
     labelled = labelled_rows(frame.body)
@@ -47,9 +47,9 @@ def find_totals(frame: Frame, amounts: Mapping[int, Values]) -> Sums:
         notes.append(Message("reading.total_rows_kept", rows=_named(frame.body, doubtful)))
     if rows:
         notes.append(Message("reading.total_rows", rows=_named(frame.body, rows)))
-    found = total_columns([frame.headings[column] for column in columns], values)
+    found = total_columns([frame.parts(column) for column in columns], values)
     parts = {columns[total]: [columns[part] for part in parts] for total, parts in found.items()}
-    return Sums(rows=rows, columns=parts, notes=notes)
+    return FoundTotals(rows=rows, columns=parts, notes=notes)
 
 
 def _named(body: Grid, rows: Sequence[int]) -> object:

@@ -59,9 +59,12 @@ def labelled_totals(labelled: list[int], values: Values) -> list[int]:
     return totals
 
 
-def total_columns(headings: Sequence[str], values: Values) -> dict[int, list[int]]:
-    """Each column that is headed as a total and is the sum of its neighbours, with those neighbours."""
-    labelled = [column for column, heading in enumerate(headings) if TOTAL.match(folded(heading))]
+def total_columns(headings: Sequence[Sequence[str]], values: Values) -> dict[int, list[int]]:
+    """Each column that is headed as a total and is the sum of its neighbours, with those neighbours.
+
+    Each heading is given as the parts that it was joined from.
+    """
+    labelled = [column for column, parts in enumerate(headings) if any(TOTAL.match(folded(part)) for part in parts)]
     sample = np.nan_to_num(values[:: len(values) // _SAMPLE_ROWS + 1])
     totals: dict[int, list[int]] = {}
     for column in labelled:

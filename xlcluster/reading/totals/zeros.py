@@ -17,7 +17,7 @@ from xlcluster.reading.columns.missing import dashes_of, vacant_rows
 from xlcluster.reading.columns.numbers import NumberReader
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
-from xlcluster.reading.totals.finding import Sums
+from xlcluster.reading.totals.finding import FoundTotals
 from xlcluster.reading.totals.rounding import allowance, steps_of
 
 
@@ -25,7 +25,7 @@ def read_zeros(
     whole: Frame,
     contents: Contents,
     amounts: Mapping[int, Values],
-    totals: Sums,
+    totals: FoundTotals,
     variables: list[int],
     options: ReadOptions,
 ) -> tuple[Values, list[Message]]:
@@ -76,7 +76,7 @@ def _proved_by_rows(values: Values, total_rows: list[int], closing: Values) -> M
     return any_by_column(adds_up)
 
 
-def _proved_by_columns(amounts: Mapping[int, Values], totals: Sums, variables: list[int]) -> Mask:
+def _proved_by_columns(amounts: Mapping[int, Values], totals: FoundTotals, variables: list[int]) -> Mask:
     """Rows by `variables`: whether the variable is part of a total that equals the numbers in that row."""
     proved = np.zeros((len(amounts[variables[0]]), len(variables)), bool)
     for column, parts in totals.columns.items():
