@@ -8,16 +8,26 @@ import numpy as np
 
 from xlcluster.reading import read_table
 
-ROWS, COLUMNS, REPEATS = 100_000, 10, 3
+ROWS = 100_000
+COLUMNS = 10
+REPEATS = 3
 
 
 def measure(folder: Path) -> dict[str, float]:
     values = np.random.default_rng(0).normal(50, 30, (ROWS, COLUMNS))
-    plain, brazilian = folder / "plain.csv", folder / "brazilian.csv"
+    plain = folder / "plain.csv"
+    brazilian = folder / "brazilian.csv"
     np.savetxt(plain, values, "%.4f", ",", header=",".join(f"v{n}" for n in range(COLUMNS)), comments="")
     brazilian.write_text(plain.read_text().replace(",", ";").replace(".", ","))
-    # Both are set against the plain file, the easiest case for csv and float().
-    return {"plain": _ratio(plain, plain), "semicolon with decimal commas": _ratio(brazilian, plain)}
+    named = folder / "named.csv"
+    lines = plain.read_text().splitlines()
+    named.write_text("\n".join(f"São Paulo {row},{line}" for row, line in enumerate(lines)), encoding="utf-8")
+    # All are set against the plain file, the easiest case for csv and float().
+    return {
+        "plain": _ratio(plain, plain),
+        "semicolon with decimal commas": _ratio(brazilian, plain),
+        "with a column of names": _ratio(named, plain),
+    }
 
 
 def _ratio(path: Path, plain: Path) -> float:

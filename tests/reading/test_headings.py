@@ -40,6 +40,7 @@ def test_rows_of_headings_are_joined(read, headings, variables):
         ("Farm,a,b,c,d\n1,2,3,4,5\n", ("a", "b", "c", "d")),
         ("Farm,a,b,c,d\nA,1,2,3,4\n", ("a", "b", "c", "d")),
         ("Farm,Week,,,\n,1,2,3,4\n", ("Week 1", "Week 2", "Week 3", "Week 4")),
+        ("Farm,1.0,2.0,3.0,4.0\n", ("1.0", "2.0", "3.0", "4.0")),
         ("Farm,1,2,3,4\n", ("1", "2", "3", "4")),
         ("Farm,1991,2000,2007,2010*\n", ("1991", "2000", "2007", "2010*")),
     ],

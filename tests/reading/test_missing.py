@@ -8,9 +8,9 @@ ZEROS = [[900, 0], [0, 400], [300, 200], [100, 700]]
 
 
 def test_missing_zero_reads_dashes_and_empty_cells_but_not_unknown_values(read):
-    table = read(CROPS + "Eva,...,5\nSouth,,\nZoe,-,-\n", missing="zero")
+    table = read(CROPS + "Eva,...,5\nSouth,,\n,-,-\nZoe,-,-\n", missing="zero")
     assert table.values.tolist() == [*ZEROS, [0, 0]]
-    assert [row.name for row in table.dropped] == ["Eva", "South"]
+    assert [row.name for row in table.dropped] == ["Eva", "South", ""]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ OFTEN = 'age,tea,wine\n31,Never,Often\n45,often,"Yes, daily"\n28,Often,Never\n52
 LEVELS = "Never,Often,Yes, daily"
 
 
-@pytest.mark.parametrize("template", ["{} - {}", "{}. {}", "{} = {}", "{} ({})", "({}) {}"])
+@pytest.mark.parametrize("template", ["{} - {}", "{}\xa0–\xa0{}", "{}. {}", "{} = {}", "{} ({})", "({}) {}"])
 def test_labelled_ratings_are_their_numbers(read, template):
     poor, fair, good = (template.format(*answer) for answer in ((1, "Poor"), (3, "Fair"), (5, "Very good")))
     table = read(f"who,1. Food,2. Price\nAna,{poor},{good}\nBia,{fair},{poor}\nCaio,{good},{fair}\n")

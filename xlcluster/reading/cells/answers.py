@@ -11,7 +11,7 @@ import numpy as np
 from xlcluster.language import InputError
 from xlcluster.reading.cells.forms import MINUS, Form, Mask
 from xlcluster.reading.cells.grid import Grid
-from xlcluster.reading.cells.wording import folded, quoted, split_list
+from xlcluster.reading.cells.wording import folded, quoted, split_list, tidy
 
 TOP_RATING = 10
 _SCORE = rf"(?P<score>[-+{MINUS}]?\d{{1,3}})"
@@ -22,7 +22,7 @@ _LABELLED = (re.compile(rf"{_SCORE} ?[-–—:=.)(] ?{_LABEL}"), re.compile(rf"\
 def score_and_label(text: str) -> tuple[int, str] | None:
     """`4 - Good` gives 4 and `good`."""
     for pattern in _LABELLED:
-        if match := pattern.fullmatch(text):
+        if match := pattern.fullmatch(tidy(text)):
             return int(re.sub(f"[{MINUS}]", "-", match["score"])), folded(match["label"])
     return None
 

@@ -15,7 +15,7 @@ from xlcluster.reading.layout.frame import Frame
 SURE_COUNT = 6  # rows that count up by one, before that is more than chance
 _SURE_SHUFFLED = 15  # the same, once sorting or filtering has spoiled the count
 _LONG_NUMBER = 1000
-_COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?|\d{5}|1\d{9}")  # or serial, or Unix
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d(?:[0-3]\d)?|\d{5}|4\d{4}[.,]\d+|1\d{9}")  # or serial, or Unix
 
 
 def is_identifier(frame: Frame, column: int, values: Values | None, others: int) -> bool:

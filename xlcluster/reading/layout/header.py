@@ -113,7 +113,9 @@ def _may_name(grid: Grid, row: int, outline: Outline) -> bool:
     numbers = is_meant_as_number(forms) & outline.numeric
     if numbers.any() and numbers.sum() >= is_word(forms[outline.numeric]).sum() and not are_years(grid, row, numbers):
         return False
-    return bool((forms[outline.used] > Form.MISSING).any() and not (forms[outline.numeric] == Form.MISSING).all())
+    is_short = grid.ends is not None and grid.ends[row] < grid.ends[outline.records[0]]  # as R writes headings
+    only_gaps = (forms[outline.numeric] == Form.MISSING).all() or not (is_short or forms[outline.numeric].any())
+    return bool((forms[outline.used] > Form.MISSING).any() and not only_gaps)
 
 
 def _score(grid: Grid, row: int, outline: Outline) -> float:

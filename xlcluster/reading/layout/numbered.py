@@ -36,6 +36,8 @@ def judge_numbers(grid: Grid, row: int, outline: Outline, is_headed: bool) -> Ve
         return _judge_under_headings(grid, row, outline)
     if are_years(grid, row, outline.numeric):
         return Verdict.HEADINGS
+    if row and only_years(grid, row):
+        return _judge_under_headings(grid, row, outline)
     return _judge_whole_numbers(grid, row, outline)
 
 
@@ -117,7 +119,7 @@ def _judge_whole_numbers(grid: Grid, row: int, outline: Outline) -> Verdict:
     if not is_count or below[:2] == [str(values[-1] + 1), str(values[-1] + 2)]:  # 1 2 3 over 4 5 6
         return Verdict.DATA
     whole_below = [text.lstrip("-").isdecimal() for text in below]
-    if values[0] == 0 and not any(whole_below):  # pandas numbers the columns of a bare array from 0
+    if values[0] == 0 and _is_from_pandas(grid, row):
         return Verdict.HEADINGS
     if len(values) == 2:
         return Verdict.DATA
@@ -125,6 +127,14 @@ def _judge_whole_numbers(grid: Grid, row: int, outline: Outline) -> Verdict:
     if length > _LONGEST_COUNT_BY_CHANCE or 2 * sum(whole_below) < len(below):
         return Verdict.DOUBTFUL if _may_be_ratings(grid, row) else Verdict.HEADINGS
     return Verdict.DOUBTFUL if length == _LONGEST_COUNT_BY_CHANCE else Verdict.DATA
+
+
+def _is_from_pandas(grid: Grid, row: int) -> bool:
+    """It numbers the columns of a bare array from 0, and writes a decimal mark in every value."""
+    columns = list(_numbers(grid, row))
+    rows = [row, *_rows_below(grid, row)]
+    is_whole = np.array([[grid.text(at, column).lstrip("-").isdecimal() for column in columns] for at in rows])
+    return bool(is_whole[0].all() and not is_whole[1:].any())
 
 
 def _may_be_ratings(grid: Grid, row: int) -> bool:
@@ -157,7 +167,12 @@ def _is_heading_word(label: str) -> bool:
 def _numbers(grid: Grid, row: int) -> dict[int, str]:
     """The row's numbers as they are written, by column."""
     columns = np.flatnonzero(grid.forms[row] >= Form.FLAGGED).tolist()
-    return {column: without_flag(grid.text(row, column)) for column in columns}
+    return {column: _bare(grid.text(row, column)) for column in columns}
+
+
+def _bare(text: str) -> str:
+    """pandas may write 7 as 7.0."""
+    return without_flag(text).removesuffix(".0")
 
 
 def _rows_below(grid: Grid, row: int) -> range:
@@ -166,4 +181,4 @@ def _rows_below(grid: Grid, row: int) -> range:
 
 def _numbers_below(grid: Grid, row: int, columns: list[int]) -> list[str]:
     rows = _rows_below(grid, row)
-    return [grid.text(at, column) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED]
+    return [_bare(grid.text(at, column)) for at in rows for column in columns if grid.forms[at, column] >= Form.STORED]

@@ -89,11 +89,12 @@ def _fit(sample: list[str], delimiter: str) -> _Fit:
         return _Fit()
     rows = [[cell.strip() for cell in next(split_lines([line], delimiter), [])] for line in sample]
     forms = iter(forms_of([cell for row in rows for cell in row]).tolist())
+    least = Form.FLAGGED if delimiter in MARKS else Form.STORED  # "5 b" may be two fields parted by a space
     with_numbers = {}
     for position, row in enumerate(rows):
         cells = list(zip(row, forms, strict=False))
-        if (len(row) > 1 or delimiter == ONE_COLUMN) and any(form >= Form.FLAGGED for _, form in cells):
-            with_numbers[position] = [cell for cell, form in cells if form >= Form.FLAGGED or form == Form.DATE]
+        if (len(row) > 1 or delimiter == ONE_COLUMN) and any(form >= least for _, form in cells):
+            with_numbers[position] = [cell for cell, form in cells if form >= least or form == Form.DATE]
     if not with_numbers:
         return _Fit()
     widths = [len(rows[position]) for position in with_numbers]

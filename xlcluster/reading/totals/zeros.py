@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlcluster.language import Message
-from xlcluster.reading.cells.forms import Form, Mask, any_by_column, any_by_row, is_number
+from xlcluster.reading.cells.forms import Form, Mask, any_by_column, any_by_row, is_number, is_present, is_word
 from xlcluster.reading.cells.grid import Values
 from xlcluster.reading.cells.vocabulary import TOTAL
 from xlcluster.reading.cells.wording import folded
@@ -38,6 +38,8 @@ def read_zeros(
     zeros = dashes | (body.forms[:, variables] == Form.BLANK)
     if len(amounts) > 1:  # a row with nothing in it is the title of a section, or an item that is gone
         zeros[vacant_rows(np.column_stack(list(amounts.values()))) & ~any_by_row(dashes)] = False
+    if is_word(body.forms).any():  # where rows have names, dashes with no name are a ruled line or units
+        zeros[~any_by_row(is_present(body.forms))] = False
     zeros[totals.rows] = False
     if not zeros.any():
         return values, []
