@@ -26,6 +26,11 @@ def test_centroids_by_heading_or_position(centroids, text):
     assert centroids(text) == [[1, 5], [2, 7]]
 
 
+def test_a_centroid_that_counts_up_is_not_taken_for_headings(saved):
+    found = read_centroids(saved("1,2,3,4\n9,7,5,3\n"), tuple("abcd"), ReadOptions(), Language("en"))
+    assert found.tolist() == [[1, 2, 3, 4], [9, 7, 5, 3]]
+
+
 def test_centroids_match_a_part_of_a_joined_heading(saved):
     found = read_centroids(saved("mass,height\n70,180\n"), ("height cm", "mass kg"), ReadOptions(), Language("en"))
     assert found.tolist() == [[180, 70]]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from xlcluster.language import InputError
-from xlcluster.reading import read_table
+from xlcluster.language import InputError, Language
+from xlcluster.reading import describe_reading, read_table
 
 NAMES = ["Ana", "São Paulo", "Silva, Rui", "a;b", "Area 51", 'the "best"', "x|y", "Zoé"]
 STYLES = [("", "."), (",", "."), ("", ","), (".", ","), ("\xa0", ",")]
@@ -55,16 +55,41 @@ def test_random_dialects_give_the_same_numbers_or_ask_for_the_decimal_mark(saved
     assert len(refusals) < 40
 
 
-@pytest.mark.filterwarnings("error")
-def test_any_jumble_gives_a_consistent_table_or_a_message(saved):
-    rng = random.Random(2)
+OPTIONS = [
+    *({"header_rows": count} for count in range(3)),
+    *({"missing": policy} for policy in ("zero", "mean", "drop")),
+    {"transpose": True},
+    {"levels": "x,name"},
+    {"missing_code": "1,x"},
+    {"columns": "1..2"},
+    {"exclude": "1"},
+]
+CELLS = [*"0123456", "2020", "2021", "1.5", "", "", "-", ":", "NA", "x", "id", "name", "Total", "4 - Good", "7 b", "{"]
+
+
+def jumble(rng):
     pieces = [*',,,;;\t \n\n\n\n"', *"123456", "2020", "1.5", "x", "id", "Total", "NA", "#", "%", "name", "(", "e9"]
+    return "".join(rng.choices(pieces, k=rng.randint(1, 40)))
+
+
+def jumbled_table(rng):
+    width = rng.randint(1, 5)
+    cells = rng.sample(CELLS, rng.randint(2, 9))
+    return "\n".join(",".join(rng.choices(cells, k=width)) for _ in range(rng.randint(1, 7)))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("make", [jumble, jumbled_table])
+def test_any_jumble_gives_a_consistent_table_or_a_message(read, make):
+    rng = random.Random(2)
     for _ in range(600):
-        text = "".join(rng.choices(pieces, k=rng.randint(1, 40)))
+        text = make(rng)
+        options = {key: value for option in rng.sample(OPTIONS, rng.randrange(3)) for key, value in option.items()}
         try:
-            table = read_table(saved(text))
+            table = read(text, **options)
         except InputError as error:
-            assert str(error).endswith("."), text
+            assert str(error).endswith("."), (text, options)
         else:
-            assert table.values.shape == (len(table.source_rows), len(set(table.variables))), text
+            assert table.values.shape == (len(table.source_rows), len(set(table.variables))), (text, options)
             assert table.values.size
+            assert len(describe_reading(table, Language("pt"))) > 1

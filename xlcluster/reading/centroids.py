@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +23,7 @@ def read_centroids(
 ) -> NDArray[np.float64]:
     """Clusters by `variables`. Of the options, which describe the data, only encoding and decimal apply."""
     try:
-        frame = load_frame(path, ReadOptions(encoding=options.encoding, decimal=options.decimal))
-        frame = frame.labelled(language)
+        frame = _load(path, ReadOptions(encoding=options.encoding, decimal=options.decimal)).labelled(language)
         columns = _columns(frame, variables)
         reader = NumberReader(frame, options.decimal_mark)
         centroids = np.column_stack([reader.read(column) for column in columns])
@@ -31,6 +32,16 @@ def read_centroids(
     except InputError as error:
         raise InputError("reading.in_centroids", problem=error.message) from None
     return centroids
+
+
+def _load(path: object, options: ReadOptions) -> Frame:
+    try:
+        return load_frame(path, options)
+    except InputError as error:
+        if error.message.key != "reading.doubtful_header":
+            raise
+        # --header-rows describes the data, not this file. If the row is no centroid, their number will be wrong.
+        return load_frame(path, replace(options, header_rows=cast(int, error.message.fields["as_data"])))
 
 
 def _headed(frame: Frame, name: str, variables: Sequence[str]) -> int | None:

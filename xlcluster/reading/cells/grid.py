@@ -76,7 +76,10 @@ class Grid:
     def column_texts(self, column: int) -> list[str]:
         if (self.forms[:, column] == Form.STORED).any():
             return [self.text(row, column) for row in range(len(self))]
-        return list(map(tidy, self.cells[:, column]))
+        cells: list[str] = self.cells[:, column].tolist()
+        joined = "".join(cells)
+        is_tidy = joined.isprintable() and "  " not in joined  # the usual case, and far quicker to tell
+        return cells if is_tidy else list(map(tidy, cells))
 
     def label(self, row: int) -> str:
         """The row's first cell that is not blank."""
@@ -98,6 +101,13 @@ class Grid:
     @property
     def span(self) -> str:
         return f"{address(self.rows[0], self.columns[0])}:{address(self.rows[-1], self.columns[-1])}"
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """In order, without NaN. `np.unique` would import NumPy's masked arrays, which slows every start."""
+    ordered = np.sort(values[~np.isnan(values)])
+    different: NDArray[Any] = ordered[np.diff(ordered, prepend=-np.inf) > 0]
+    return different
 
 
 def check_size(rows: int, columns: int = 1) -> None:

@@ -10,6 +10,7 @@ MISSING = frozenset(
 )
 
 _SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
+SUM_STEMS = ("tota", "sum", "soma", "итого", "всего")  # text without any of these needs no pattern
 TOTAL = re.compile(rf"\W*(?:{_SUM})\b")
 _MAIN = rf"{_SUM}|mean|average|avg|media|median|mediana|desvio.padrao|std|std?\.? ?dev\.?|standard deviation"
 MAIN_SUMMARY = re.compile(rf"\W*(?:{_MAIN})\W*")

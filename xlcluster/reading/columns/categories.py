@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from xlcluster.reading.cells.grid import Values
+from xlcluster.reading.cells.grid import Values, distinct
 
 _FEWEST_ROWS = 20  # in fewer, a measurement may have only three values by chance
 _MOST_CODES = 3
@@ -23,16 +23,16 @@ def find_categories(numbers: Mapping[int, Values]) -> set[int]:
         for column, scale in scales.items()
         if 1 < len(scale) <= _MOST_CODES and len(numbers[column]) >= _FEWEST_ROWS and not _is_rating(column, scales)
     }
-    others = (values[~np.isnan(values)] for column, values in numbers.items() if column not in scales)
-    return codes if codes and any(len(np.unique(values)) > _MOST_CODES for values in others) else set()
+    others = (values for column, values in numbers.items() if column not in scales)
+    return codes if codes and any(len(distinct(values)) > _MOST_CODES for values in others) else set()
 
 
 def _small_whole_numbers(values: Values) -> tuple[float, ...]:
     """The column's different values in order, if it has no others."""
     if (np.abs(values) > _SMALL).any():
         return ()
-    known = values[~np.isnan(values)]
-    return tuple(np.unique(known).tolist()) if (known == np.round(known)).all() else ()
+    known = distinct(values)
+    return tuple(known.tolist()) if (known == np.round(known)).all() else ()
 
 
 def _is_rating(column: int, scales: Mapping[int, tuple[float, ...]]) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from xlcluster.language import InputError
 from xlcluster.reading.cells.forms import Form
-from xlcluster.reading.cells.grid import Values
+from xlcluster.reading.cells.grid import Values, distinct
 from xlcluster.reading.columns.choosing import Choices
 from xlcluster.reading.columns.kinds import Kinds, kinds_by_form, with_categories, with_identifiers
 from xlcluster.reading.columns.missing import parse_codes
@@ -49,11 +49,7 @@ def read_contents(frame: Frame, choices: Choices, options: ReadOptions) -> Conte
             values[is_coded] = np.nan
             changed["reading.codes_missing"].append(column)
     # Two labelled answers are a category, such as `1 - Male`, and more are a scale.
-    scales = [at for at in changed["reading.labels_scored"] if at in numbers and len(_distinct(numbers[at])) > 2]
+    scales = [at for at in changed["reading.labels_scored"] if at in numbers and len(distinct(numbers[at])) > 2]
     amounts = {column: values for column, values in numbers.items() if column in free}
     kinds = with_categories(plain, kinds, amounts, ratings=scales + changed["reading.levels_scored"])
     return Contents(reader=reader, kinds=kinds, numbers=numbers, recoded=changed)
-
-
-def _distinct(values: Values) -> Values:
-    return np.unique(values[~np.isnan(values)])

@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from xlcluster.reading.cells.forms import Form
-from xlcluster.reading.cells.grid import Values
+from xlcluster.reading.cells.grid import Values, distinct
 from xlcluster.reading.cells.vocabulary import AXIS, COUNTER, DATE, IDENTIFIER, KEY, ROW_LABEL, ROW_NUMBER
 from xlcluster.reading.cells.wording import words
 from xlcluster.reading.layout.frame import Frame
@@ -28,7 +28,7 @@ def is_identifier(frame: Frame, column: int, values: Values | None, others: int)
         return False
     if says_so:
         return True
-    if not others or 2 * len(known) <= len(values) or len(np.unique(known)) < len(known):
+    if not others or 2 * len(known) <= len(values) or len(distinct(known)) < len(known):
         return False
     return _is_key(frame, column, known, others) or _is_counter(frame, column, known, others)
 

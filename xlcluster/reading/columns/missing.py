@@ -10,7 +10,7 @@ import numpy as np
 from xlcluster.language import InputError, Message, some
 from xlcluster.reading.cells.answers import TOP_RATING
 from xlcluster.reading.cells.forms import Form, Mask, any_by_row, is_dash
-from xlcluster.reading.cells.grid import Grid, Values
+from xlcluster.reading.cells.grid import Grid, Values, distinct
 from xlcluster.reading.cells.wording import folded, quoted
 from xlcluster.reading.layout.frame import Frame
 
@@ -40,10 +40,10 @@ def suspected_code(values: Values) -> int | None:
     """A 99 among ratings."""
     if not np.isin(values[np.abs(values) > TOP_RATING][:1], _USUAL_CODES).any():
         return None
-    distinct = np.unique(values[~np.isnan(values)])
-    is_rating = np.isin(distinct, range(TOP_RATING + 1))
-    if is_rating.sum() > 1 and np.isin(distinct[~is_rating], _USUAL_CODES).all():
-        return int(distinct[~is_rating][-1])
+    known = distinct(values)
+    is_rating = np.isin(known, range(TOP_RATING + 1))
+    if is_rating.sum() > 1 and np.isin(known[~is_rating], _USUAL_CODES).all():
+        return int(known[~is_rating][-1])
     return None
 
 

@@ -9,14 +9,15 @@ from itertools import product
 import numpy as np
 
 from xlcluster.language import InputError
-from xlcluster.reading.cells.forms import any_by_column, any_by_row, is_number, is_present
-from xlcluster.reading.cells.grid import Grid, Positions, Values
+from xlcluster.reading.cells.forms import MINUS, any_by_column, any_by_row, is_number, is_present
+from xlcluster.reading.cells.grid import Grid, Positions, Values, distinct
 from xlcluster.reading.layout.rows import is_remark
 
 _FEWEST_ITEMS = 3
 _MOST_EXTRA_ROWS = 10
+_ITEMS_COMPARED = 60
 _SYMMETRIC_SHARE = 0.8  # a typing slip must not turn distances into variables
-_NOT_OF_A_NUMBER = re.compile(r"[^-\d]")
+_NOT_A_DIGIT = re.compile(r"\D")
 
 
 def refuse_distances(grid: Grid, headings: Sequence[str] = ()) -> None:
@@ -61,17 +62,17 @@ def _holds_distances(square: Grid, names_agree: bool) -> bool:
     lower = np.tri(len(square), dtype=bool)
     is_triangle = np.array_equal(filled, lower) or np.array_equal(filled, lower.T)
     is_ragged = np.array_equal(filled, lower[::-1])  # an upper triangle whose rows are pushed left
-    diagonal = [_digits(square, at, 0 if is_ragged else at) for at in range(len(square))]
-    if not is_triangle and any(diagonal):
+    size = min(len(square), _ITEMS_COMPARED)
+    if not is_triangle and any(_digits(square, at, 0 if is_ragged else at) for at in range(size)):
         return False
-    values: Values = np.array([[_digits(square, *at) for at in np.ndindex(filled.shape)]]).reshape(filled.shape)
+    values: Values = np.array([[_digits(square, row, column) for column in range(size)] for row in range(size)])
     if (values < 0).any():
         return False
     if is_triangle or is_ragged:
         return True
-    below = values[~lower.T]
-    above = values.T[~lower.T]
-    if len(np.setdiff1d(values, [0])) < _FEWEST_ITEMS:  # such as a table of 0 and 1
+    below = values[np.tril_indices(size, -1)]
+    above = values.T[np.tril_indices(size, -1)]
+    if len(distinct(values[values > 0])) < _FEWEST_ITEMS:  # such as a table of 0 and 1
         return False
     has_one_half = (below.all() and not above.any()) or (above.all() and not below.any())
     positive = (below > 0) | (above > 0)
@@ -83,5 +84,5 @@ def _digits(square: Grid, row: int, column: int) -> float:
     if not is_number(square.forms[row, column]):
         return 0
     text = square.text(row, column).lower().partition("e")[0]
-    digits = _NOT_OF_A_NUMBER.sub("", re.sub(r"([.,]\d*?)0+$", r"\1", text))
-    return float(digits or 0)
+    digits = _NOT_A_DIGIT.sub("", re.sub(r"([.,]\d*?)0+$", r"\1", text))
+    return float(digits or 0) * (-1 if text.startswith(("-", *MINUS)) else 1)

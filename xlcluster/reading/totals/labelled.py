@@ -8,7 +8,7 @@ import numpy as np
 
 from xlcluster.reading.cells.forms import Form, Mask
 from xlcluster.reading.cells.grid import Grid, Values
-from xlcluster.reading.cells.vocabulary import MAIN_SUMMARY, SUMMARY, TOTAL
+from xlcluster.reading.cells.vocabulary import MAIN_SUMMARY, SUM_STEMS, SUMMARY, TOTAL
 from xlcluster.reading.cells.wording import folded
 from xlcluster.reading.totals.rounding import ROUNDING
 
@@ -38,6 +38,9 @@ def labelled_rows(body: Grid) -> list[int]:
     rows: set[int] = set()
     for column in np.flatnonzero((body.forms == Form.TEXT).any(axis=0))[:_LABEL_COLUMNS]:
         cells = body.cells[:, column].tolist()
+        text = "\n".join(cells).lower()
+        if not any(stem in text for stem in SUM_STEMS):
+            continue
         if labels := {cell for cell in set(cells) if TOTAL.match(cell.lower()) or cell.endswith((" Total", " total"))}:
             rows.update(row for row, cell in enumerate(cells) if cell in labels)
     return sorted(rows)

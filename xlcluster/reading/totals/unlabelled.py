@@ -53,7 +53,7 @@ def _nested_totals(values: Values, steps: Values) -> list[int]:
         if not found:
             break
         totals += found
-        rows = np.setdiff1d(rows, found)
+        rows = rows[~np.isin(rows, found)]
     return totals
 
 
