@@ -103,11 +103,9 @@ class Grid:
         return f"{address(self.rows[0], self.columns[0])}:{address(self.rows[-1], self.columns[-1])}"
 
 
-def distinct(values: NDArray[Any]) -> NDArray[Any]:
-    """In order, without NaN. `np.unique` would import NumPy's masked arrays, which slows every start."""
-    ordered = np.sort(values[~np.isnan(values)])
-    different: NDArray[Any] = ordered[np.diff(ordered, prepend=-np.inf) > 0]
-    return different
+def distinct(values: Values) -> Values:
+    """In order, without the gaps."""
+    return np.unique(values[~np.isnan(values)])
 
 
 def check_size(rows: int, columns: int = 1) -> None:

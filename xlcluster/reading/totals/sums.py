@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.reading.cells.grid import Positions, Values, distinct
+from xlcluster.reading.cells.grid import Positions, Values
 from xlcluster.reading.totals.rounding import allowance
 
 _WEAKEST = 0.05  # a sum that is likelier than this is no evidence at all
@@ -60,7 +60,7 @@ def _candidates(values: Values, running: Values, steps: Values) -> tuple[Positio
         miss = np.abs(running[ends, column] - wanted)
         is_sum = (parts > 1) & (stated > steps[column]) & (miss <= allowance(stated, steps[column], parts))
         found.append((rows * len(running) + ends)[is_sum])  # as one number, so that repeats are easy to drop
-    return np.divmod(distinct(np.concatenate(found)), len(running))
+    return np.divmod(np.unique(np.concatenate(found)), len(running))
 
 
 def _nearest(ascending: Values, wanted: Values) -> Positions:
