@@ -1,0 +1,1 @@
+"""Where the table is in a grid: its headings and its rows of data."""
