@@ -3,7 +3,7 @@ import gc
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.support", "tests.excel_rules")
+pytest.register_assert_rewrite("tests.support", "tests.excel_rules", "tests.formula_rules")
 
 # The engines make millions of objects that live on; frequent collection only slows them.
 gc.set_threshold(100_000)

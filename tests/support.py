@@ -1,27 +1,41 @@
 """Writing, editing and recalculating workbooks in tests."""
 
 import os
+import re
+import tempfile
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
 import pytest
 
+from tests import comparing, live
 from tests.excel_rules import check_workbook
-from xlcluster.audit.engines import libreoffice_program, recalculate
-from xlcluster.audit.stored import Stored, read_workbook
-from xlcluster.audit.verify import compare
-from xlcluster.limits import MAX_AUDITED_BYTES
+from xlcluster.audit.engines import recalculate
+from xlcluster.format.document import Document, open_document
+from xlcluster.format.settings import Settings
+from xlcluster.format.stored import read_stored
+from xlcluster.methods.registry import METHODS
+from xlcluster.notation.addresses import around
+from xlcluster.plan import Plan
 
 ROOT = Path(__file__).parent.parent
+ANY_SIZE = 2**31
+POISON = 987.654
+
 needs_libreoffice = pytest.mark.skipif(
-    not libreoffice_program() and not os.environ.get("CI"), reason="LibreOffice is not installed"
+    not live.is_installed() and not os.environ.get("CI"), reason="LibreOffice or its Python bridge is not installed"
 )
 LIBREOFFICE = pytest.param("libreoffice", marks=needs_libreoffice)
 ENGINES = ["formualizer", "formulas", LIBREOFFICE]
 # `formulas` takes about 4 ms a cell, so it gets the small workbooks.
 FAST_ENGINES = ["formualizer", LIBREOFFICE]
+
+_FORMULA_CELL = re.compile(rb'(?: t="\w+")?>(<f\b[^>]*/>|<f\b[^>]*>[^<]*</f>)(?:<v\b[^>]*/>|<v\b[^>]*>[^<]*</v>)?')
 
 
 def blobs(rows, variables=2, centres=3, seed=0):
@@ -30,13 +44,35 @@ def blobs(rows, variables=2, centres=3, seed=0):
     return (middles[random.integers(centres, size=rows)] + random.normal(size=(rows, variables))).round(3)
 
 
-def save(result, folder, name="book.xlsx"):
-    path = result.save(folder / name, force=True)
+def save(source, folder, name="book.xlsx"):
+    """Write a result's workbook, or a plan's, and check it against Excel's rules."""
+    from xlcluster.building import save_plan
+
+    path = save_plan(source if isinstance(source, Plan) else source.plan, folder / name, force=True)
     check_workbook(path)
     return path
 
 
+def stripped(path, folder=None):
+    """A copy whose formulas have no saved values."""
+    return _with_saved_value(path, (folder or path.parent) / f"{path.stem}-stripped.xlsx", b"")
+
+
+def poisoned(path):
+    """A copy whose every formula has the same wrong saved value."""
+    return _with_saved_value(path, path.with_stem(f"{path.stem}-poisoned"), f"<v>{POISON}</v>".encode())
+
+
+def _with_saved_value(path, target, value):
+    with ZipFile(path) as original, ZipFile(target, "w") as copy:
+        for name in original.namelist():
+            part = original.read(name)
+            copy.writestr(name, _FORMULA_CELL.sub(rb">\1" + value, part) if name.startswith("xl/worksheets") else part)
+    return target
+
+
 def cells_of(workbook, name):
+    """The rows of openpyxl cells that a defined name covers."""
     ((sheet, cells),) = workbook.defined_names[name].destinations
     return workbook[sheet][cells if ":" in cells else f"{cells}:{cells}"]
 
@@ -51,60 +87,102 @@ def change(path, action):
 
 
 def edit(path, **inputs):
-    """Type into inputs: one value, a table from the top left, or {(row, column): value}."""
+    """Type into named cells: one value, a table from the top left, or {(row, column): value}."""
 
     def action(workbook):
         for name, new in inputs.items():
-            cells = cells_of(workbook, name)
+            ((sheet, cells),) = workbook.defined_names[name].destinations
+            corner = workbook[sheet][cells.partition(":")[0]]
             if not isinstance(new, dict):
                 table = np.array(new, dtype=object)
                 new = dict(np.ndenumerate(table.reshape(len(table) if table.ndim else 1, -1)))
             for (row, column), value in new.items():
-                cells[row][column].value = value
+                corner.offset(row, column).value = value
 
     return change(path, action)
 
 
+def type_over(path, sheet, cell, value):
+    """Replace one cell, given by its row and column from 0."""
+    row, column = cell
+    return change(path, lambda workbook: setattr(workbook[sheet].cell(row + 1, column + 1), "value", value))
+
+
 @dataclass
 class Calculated:
-    """A workbook as one engine calculates it, with no saved value to lean on."""
+    """A workbook with the values of its formulas. Indexing it by a defined name or a meaning gives those cells."""
 
-    stored: Stored
+    document: Document
     values: dict
-    engine: str
 
-    def __getitem__(self, name):
-        sheet, (top, left, bottom, right) = self.stored.locate(name)
-        values = self.stored.values[sheet] | self.values[sheet]
-        cells = [[values.get((row, column)) for column in range(left, right + 1)] for row in range(top, bottom + 1)]
-        cells = np.array([[np.nan if cell in ("", None) else cell for cell in row] for row in cells], dtype=object)
-        cells = cells.astype(float) if all(isinstance(cell, float) for cell in cells.flat) else cells
-        return cells.item() if cells.size == 1 else cells.squeeze()
+    @property
+    def stored(self):
+        return self.document.stored
 
-    def report(self):
-        return compare(self.stored, self.values, self.engine)
+    @cached_property
+    def settings(self):
+        return self.document.settings(METHODS[self.document.settings(Settings).method].settings)
+
+    def __getitem__(self, key):
+        where = self.locate(key)
+        cells = [np.nan if cell in ("", None) else cell for cell in self.stored.cells(where, self.values)]
+        array = np.array(cells, dtype=float if all(isinstance(cell, float) for cell in cells) else object)
+        return array.item() if array.size == 1 else array.reshape(where.area.height, where.area.width).squeeze()
+
+    def locate(self, key):
+        """The cells of a defined name, or of a meaning such as `distance(2)`."""
+        if key in self.stored.names:
+            return self.stored.locate(key)
+        parts = [cells for entry, cells in self.document.map.now.items() if entry.meaning == key]
+        assert parts, f"nothing is named or means {key}"
+        return parts[0]._replace(area=around(cells.area for cells in parts))
+
+    def differences(self):
+        """Against the saved values, where the file has them, and against the reference for its present inputs."""
+        document = self.document
+        assert document.map.is_whole
+        inputs = document.inputs(self.values)
+        tolerance = comparing.Tolerance(inputs.numbers("input_data"))
+        with np.errstate(invalid="ignore"):
+            expected = METHODS[self.settings.method].reference.expected(self.settings, inputs)
+        assert any(entry.meaning in expected for entry in document.map.entries)
+        yield from comparing.wrong_cells(document, self.values, tolerance, expected)
+        yield from comparing.error_cells(document, self.values)
+        if all(cells.keys() <= self.stored.values[sheet].keys() for sheet, cells in self.stored.formulas.items()):
+            yield from comparing.stale_cells(document, self.values, tolerance)
 
     def agrees(self):
-        """Assert that every formula equals the NumPy reference."""
-        report = self.report()
-        assert report.differences[:5] == []
-        assert report.cells_checked >= sum(map(len, self.stored.formulas.values()))
+        differences = list(islice(self.differences(), 8))
+        assert not differences, "\n".join(differences)
         return self
 
-    def column(self, sheet, heading, occurrence=0):
-        """The cells under a table's heading, down to the first that does not exist."""
-        values = self.stored.values[sheet] | self.values[sheet]
-        row, column = [cell for cell, value in sorted(values.items()) if value == heading][occurrence]
-        found, row = [], row + 2
-        while (row, column) in values:
-            found.append(values[row, column])
-            row += 1
-        return found
+    def sheet(self, name):
+        """Every value of a sheet, by row and column from 0."""
+        return self.stored.values[name] | self.values[name]
+
+    def column(self, sheet, title, occurrence=0):
+        """The values of a block on that sheet, by its title on the map, row by row."""
+        entries = [entry for entry in self.document.map.entries if (entry.sheet, entry.title) == (sheet, title)]
+        number = list(dict.fromkeys(entry.number for entry in entries))[occurrence]
+        parts = [self.document.map.now[entry] for entry in entries if entry.number == number]
+        return self.stored.cells(parts[0]._replace(area=around(cells.area for cells in parts)), self.values)
 
     def words(self, sheet):
-        return " ".join(str(value) for value in (self.stored.values[sheet] | self.values[sheet]).values())
+        return " ".join(str(value) for value in self.sheet(sheet).values())
+
+
+def as_saved(path):
+    """With no recalculation: for tests of wording and layout."""
+    document = open_document(path, ANY_SIZE)
+    return Calculated(document, document.stored.values)
 
 
 def calculate(path, engine="formualizer"):
-    stored = read_workbook(path, MAX_AUDITED_BYTES)
-    return Calculated(stored, recalculate(stored, engine), engine)
+    """As that engine calculates it, with no saved value to lean on."""
+    document = open_document(path, ANY_SIZE)
+    if engine != "libreoffice":
+        return Calculated(document, recalculate(document.stored, engine))
+    with tempfile.TemporaryDirectory() as folder:
+        resaved = Path(folder) / "resaved.xlsx"
+        live.edited_live(stripped(path, Path(folder)), [[]], [], saved_as=resaved)
+        return Calculated(document, read_stored(resaved, ANY_SIZE).values)
