@@ -45,7 +45,8 @@ def is_close(wanted, found, slack):
 def stale_cells(document, values, tolerance):
     """A line for each formula whose saved value is not what it gives."""
     stored = document.stored
-    for sheet, formulas in stored.formulas.items():
+    for sheet in values:
+        formulas = stored.formulas[sheet]
         saved = stored.values[sheet]
         differing = {cell for cell in formulas if saved[cell] != values[sheet].get(cell)}
         if not differing:
@@ -85,9 +86,9 @@ def wrong_cells(document, values, tolerance, expected):
 def error_cells(document, values):
     """A line for each error, other than the #N/A that hides a point from a chart."""
     stored = document.stored
-    for sheet, formulas in stored.formulas.items():
-        for cell, value in values[sheet].items():
-            if type(value) is CellError and not (value.code == "#N/A" and "NA()" in formulas.get(cell, "")):
+    for sheet, cells in values.items():
+        for cell, value in cells.items():
+            if type(value) is CellError and not (value.code == "#N/A" and "NA()" in stored.formulas[sheet][cell]):
                 yield _line(stored, values, sheet, cell, "error", "no error")
 
 

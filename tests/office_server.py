@@ -45,6 +45,9 @@ class Actions:
     def read(self, target):
         return self._cells(target).getDataArray()
 
+    def read_cell(self, target, row, column):
+        return self._cells(target).getCellByPosition(column, row).getDataArray()[0][0]
+
     def recalculate(self):
         """Whatever an edit has reached, on screen or not."""
         self._document.calculate()

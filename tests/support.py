@@ -158,7 +158,7 @@ class Calculated:
 
     def sheet(self, name):
         """Every value of a sheet, by row and column from 0."""
-        return self.stored.values[name] | self.values[name]
+        return self.stored.values[name] | self.values.get(name, {})
 
     def column(self, sheet, title, occurrence=0):
         """The values of a block on that sheet, by its title on the map, row by row."""

@@ -2,7 +2,7 @@
 
 import xlcluster
 from tests.benchmarks.recalculation import start_up
-from tests.benchmarks.timing import command, libreoffice, seconds, table
+from tests.benchmarks.timing import Figure, command, libreoffice, seconds, table
 
 SHAPES = {
     "kmeans": [(150, 4), (50_000, 4), (300, 150)],
@@ -12,16 +12,20 @@ SHAPES = {
 }
 
 
-def measure(folder):
-    idle, out, figures = start_up(folder), folder / "out.xlsx", {}
-    for method, shapes in SHAPES.items():
-        for rows, variables in shapes:
-            data, k = table(folder, rows, variables, 4), {} if method == "choose-k" else {"k": 4}
-            run, label = getattr(xlcluster, method.replace("-", "_")), f"{method} {rows} x {variables}"
-            figures[f"{label}: command"] = command(
-                method, data, *(["-k", 4] if k else []), "-o", out, "--force"
-            ).seconds
-            figures[f"{label}: API"] = seconds(lambda: run(data, **k).save(out, force=True))  # noqa: B023
-            figures[f"{label}: LibreOffice"] = libreoffice(out, repeats=1) - idle
-            figures[f"{label}: file, MB"] = out.stat().st_size / 2**20
-    return figures
+def measure(folder, *methods):
+    idle = start_up(folder)
+    for method in methods or SHAPES:
+        for rows, variables in SHAPES[method]:
+            yield from _one_table(folder, method, rows, variables, idle)
+
+
+def _one_table(folder, method, rows, variables, idle):
+    data = table(folder, rows, variables, 4)
+    out = folder / "out.xlsx"
+    k = [] if method == "choose-k" else [4]
+    cluster = getattr(xlcluster, method.replace("-", "_"))
+    label = f"{method} {rows} x {variables}"
+    yield Figure(f"{label}: command", command(method, data, *(k and ["-k", *k]), "-o", out, "--force").seconds)
+    yield Figure(f"{label}: API", seconds(lambda: cluster(data, *k).save(out, force=True)))
+    yield Figure(f"{label}: LibreOffice", libreoffice(out, repeats=1) - idle)
+    yield Figure(f"{label}: file, MB", out.stat().st_size / 2**20)

@@ -1,11 +1,13 @@
-"""Reading 100,000 rows by 10 columns, as a ratio to the csv module with float(). The goal is at most 3."""
+"""Reading 100,000 rows by 10 columns, as a ratio to the csv module with float()."""
 
 import csv
+from collections.abc import Iterator
 from pathlib import Path
 from timeit import timeit
 
 import numpy as np
 
+from tests.benchmarks.timing import Figure
 from xlcluster.reading import read_table
 
 ROWS = 100_000
@@ -13,7 +15,7 @@ COLUMNS = 10
 REPEATS = 3
 
 
-def measure(folder: Path) -> dict[str, float]:
+def measure(folder: Path) -> Iterator[Figure]:
     values = np.random.default_rng(0).normal(50, 30, (ROWS, COLUMNS))
     plain = folder / "plain.csv"
     brazilian = folder / "brazilian.csv"
@@ -23,11 +25,8 @@ def measure(folder: Path) -> dict[str, float]:
     lines = plain.read_text().splitlines()
     named.write_text("\n".join(f"São Paulo {row},{line}" for row, line in enumerate(lines)), encoding="utf-8")
     # All are set against the plain file, the easiest case for csv and float().
-    return {
-        "plain": _ratio(plain, plain),
-        "semicolon with decimal commas": _ratio(brazilian, plain),
-        "with a column of names": _ratio(named, plain),
-    }
+    for label, path in (("plain", plain), ("semicolon with decimal commas", brazilian), ("with names", named)):
+        yield Figure(f"{label} / the csv module", _ratio(path, plain), at_most=3)
 
 
 def _ratio(path: Path, plain: Path) -> float:

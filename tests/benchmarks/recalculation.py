@@ -6,7 +6,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.formula import ArrayFormula
 
 import xlcluster
-from tests.benchmarks.timing import libreoffice, table
+from tests.benchmarks.timing import Figure, libreoffice, table
 
 
 def start_up(folder):
@@ -15,24 +15,23 @@ def start_up(folder):
 
 
 def measure(folder):
-    idle, costs = start_up(folder), {}
+    idle = start_up(folder)
+    costs = {}
     for rows in (2000, 20_000):
         result = xlcluster.kmeans(table(folder, rows, 2, 3, spread=8), 3, layout="dynamic", iterations=9)
         assert result.converged
         costs[rows] = libreoffice(result.save(folder / "ours.xlsx", force=True), repeats=3) - idle
     points = np.loadtxt(table(folder, 2000, 2, 3, spread=8), delimiter=",", skiprows=1)
     textbook = libreoffice(_textbook(points, folder), repeats=1) - idle
-    return {
-        "the textbook formula / the dynamic layout, 2000 rows (goal >= 20)": textbook / costs[2000],
-        "20000 / 2000 rows (goal <= 12)": costs[20_000] / costs[2000],
-    }
+    yield Figure("the textbook formula / the dynamic layout, 2000 rows", textbook / costs[2000], at_least=20)
+    yield Figure("20000 / 2000 rows", costs[20_000] / costs[2000], at_most=12)
 
 
 def _textbook(points, folder):
     """Nine columns in which every cell averages every cluster again."""
     workbook = openpyxl.Workbook()
-    sheet, count = workbook.active, len(points)
-    sheet.append([1, 2, 3, count])
+    sheet = workbook.active
+    sheet.append([1, 2, 3, len(points)])
     for row, point in enumerate(points.tolist(), 2):
         sheet.append([*point, row % 3 + 1])
         for column in range(4, 13):

@@ -1,5 +1,6 @@
 """Timing whole processes, and the tables that they are timed on."""
 
+import math
 import os
 import subprocess
 import sys
@@ -8,7 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xlcluster.audit.engines import libreoffice_program, strip_values
+from xlcluster.audit.engines import strip_values
+from xlcluster.audit.libreoffice import libreoffice_program
+
+
+class Figure(NamedTuple):
+    label: str
+    value: float
+    at_least: float = -math.inf
+    at_most: float = math.inf
+
+    @property
+    def is_missed(self):
+        return not self.at_least <= self.value <= self.at_most
+
+    def __str__(self):
+        bounds = ((">=", self.at_least), ("<=", self.at_most))
+        goal = "".join(f" (goal {sign} {bound:g})" for sign, bound in bounds if math.isfinite(bound))
+        return f"  {self.value:8.2f}  {self.label}{goal}{' MISSED' * self.is_missed}"
 
 
 class Cost(NamedTuple):

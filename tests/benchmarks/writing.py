@@ -1,67 +1,75 @@
 """Writing workbooks: against XlsxWriter, against start-up, and as the table grows."""
 
 import sys
+from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import xlsxwriter
 
 import xlcluster
-from tests.benchmarks.timing import command, process, seconds, table
-from tests.support import ROOT
-from xlcluster.grid.addresses import formulas
-from xlcluster.sheets.build import build
+from tests.benchmarks.timing import Figure, command, process, seconds, table
+from xlcluster.building import build
+from xlcluster.grid.resolving import formulas
+
+GROWING = {
+    "step by step": ("kmeans", 5000, ["--layout", "steps", "--iterations", 5]),
+    "dynamic": ("kmeans", 5000, ["--layout", "dynamic", "--iterations", 15]),
+    "sequential": ("sequential", 2000, ["--iterations", 5]),
+}
 
 
 def measure(folder):
     out = ["-o", folder / "out.xlsx", "--force"]
-    data = table(folder, 5000, 6, 5)
-    ours = command("kmeans", data, "-k", 5, "--layout", "steps", "--iterations", 25, *out, repeats=3)
-    iris = ROOT / "xlcluster" / "examples" / "iris.csv"
+    iris = Path(xlcluster.__file__).parent / "examples" / "iris.csv"
     imports = process(sys.executable, "-c", "import numpy, openpyxl", repeats=7)
     small = command("kmeans", iris, "-k", 3, *out, repeats=7)
-    figures = {"iris / importing NumPy and openpyxl (goal <= 3)": small.seconds / imports.seconds}
+    yield Figure("iris / importing NumPy and openpyxl", small.seconds / imports.seconds, at_most=3)
 
-    for name, rows, options in (
-        ("kmeans", 5000, ["--layout", "steps", "--iterations", 5]),
-        ("kmeans", 5000, ["--layout", "dynamic", "--iterations", 15]),
-        ("sequential", 2000, ["--iterations", 5]),
-    ):
-        few, many = (command(name, table(folder, n, 4, 4), "-k", 4, *options, *out) for n in (rows, 10 * rows))
-        label = f"{name} {options[1] if name == 'kmeans' else ''}".strip() + f", {10 * rows} / {rows} rows"
-        figures[f"{label}: time (goal <= 12)"] = many.seconds / few.seconds
-        figures[f"{label}: memory (goal <= 12)"] = many.megabytes / few.megabytes
+    data = table(folder, 5000, 6, 5)
+    ours = command("kmeans", data, "-k", 5, "--layout", "steps", "--iterations", 25, *out, repeats=3)
+    for name, (method, rows, options) in GROWING.items():
+        few, many = (
+            command(method, table(folder, count, 4, 4), "-k", 4, *options, *out) for count in (rows, 10 * rows)
+        )
+        label = f"{name}, {10 * rows} / {rows} rows"
+        yield Figure(f"{label}: time", many.seconds / few.seconds, at_most=12)
+        yield Figure(f"{label}: memory", many.megabytes / few.megabytes, at_most=12)
 
     large = table(folder, 50_000, 4, 5, spread=1)
     points = np.loadtxt(large, delimiter=",", skiprows=1)
     # All that comes before the writing counts: the search, and running its winner to the end.
     search = seconds(lambda: xlcluster.kmeans(points, 5))
     whole = command("kmeans", large, "-k", 5, *out).seconds
-    figures["share of the best start, 50000 rows (goal <= 0.5)"] = search / whole
+    yield Figure("share of the best start, 50000 rows", search / whole, at_most=0.5)
 
     # Last, because a child's peak memory counts this process's.
-    count, theirs = _with_xlsxwriter(xlcluster.kmeans(data, 5, layout="steps", iterations=25).recipe, folder)
-    return figures | {
-        "formulas in the large workbook, millions": count / 1e6,
-        "XlsxWriter / the whole command (goal >= 5)": theirs / ours.seconds,
-        "its peak memory, MB (goal < 500)": ours.megabytes,
-    }
+    sheets = _formula_cells(xlcluster.kmeans(data, 5, layout="steps", iterations=25).plan)
+    theirs = seconds(lambda: _with_xlsxwriter(sheets, folder / "theirs.xlsx"))
+    yield Figure("formulas in the large workbook, millions", sum(map(len, sheets.values())) / 1e6)
+    yield Figure("XlsxWriter / the whole command", theirs / ours.seconds, at_least=8)
+    yield Figure("its peak memory, MB", ours.megabytes, at_most=500)
 
 
-def _with_xlsxwriter(recipe, folder):
-    """Only the writing is timed: the formulas and their values are made beforehand, and nothing is styled."""
-    book, sheets = build(recipe.plan, recipe.inputs).book, {}
+def _formula_cells(plan):
+    """For each sheet: every formula's row, column, text and value."""
+    book = build(plan)
+    sheets = defaultdict(list)
     for block in book.blocks():
-        if block.role == "formula":
-            _, sheet, top, left = book.places[block.serial]
-            values = block.values.tolist()
-            cells = [(top + r, left + c, f"={text}", values[r][c]) for r, c, text in formulas(book.places, block)]
-            sheets.setdefault(sheet, []).extend((*cell[:3], cell[3] if cell[3] == cell[3] else "") for cell in cells)
+        if block.kind != "formula":
+            continue
+        _, sheet, top, left = book.places[block.serial]
+        values = block.values.tolist()
+        for row, column, text in formulas(book.places, block):
+            value = values[row][column]
+            sheets[sheet].append((top + row, left + column, f"={text}", value if value == value else ""))
+    return sheets
 
-    def write():
-        with xlsxwriter.Workbook(folder / "theirs.xlsx") as workbook:
-            for name, cells in sheets.items():
-                sheet = workbook.add_worksheet(name)
-                for row, column, formula, value in cells:
-                    sheet.write_formula(row, column, formula, None, value)
 
-    return sum(map(len, sheets.values())), seconds(write)
+def _with_xlsxwriter(sheets, path):
+    """Only the writing: the formulas and their values are made beforehand, and nothing is styled."""
+    with xlsxwriter.Workbook(path) as workbook:
+        for name, cells in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for row, column, formula, value in cells:
+                sheet.write_formula(row, column, formula, None, value)
