@@ -1,40 +1,26 @@
-"""Turn a table into a workbook that clusters it with live, readable formulas."""
+"""Turn a table into a workbook that clusters it with live, readable formulas.
 
+Every name is imported on first use, so that a command pays only for what it needs, and can be interrupted at once.
+"""
+
+import os
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from xlcluster.language import InputError
-from xlcluster.version import __version__
+from xlcluster.version import __version__ as __version__
 
+TYPE_CHECKING = False  # as in `typing`, without the time that importing it takes
 if TYPE_CHECKING:
-    from xlcluster.api import choose_k, hierarchical, kmeans, sequential
-    from xlcluster.audit.verify import verify
-    from xlcluster.classroom.grading import grade
-    from xlcluster.classroom.setting import exercise
-    from xlcluster.examples.catalogue import example
-    from xlcluster.result import Result
+    from xlcluster.audit.verify import verify as verify
+    from xlcluster.classroom.grading import grade as grade
+    from xlcluster.classroom.setting import exercise as exercise
+    from xlcluster.examples.catalogue import example as example
+    from xlcluster.language import InputError as InputError
+    from xlcluster.methods.registry import *  # noqa: F403
+    from xlcluster.methods.result import Result as Result
 
-__all__ = [
-    "InputError",
-    "Result",
-    "__version__",
-    "choose_k",
-    "example",
-    "exercise",
-    "grade",
-    "hierarchical",
-    "kmeans",
-    "sequential",
-    "verify",
-]
-
-# Imported on first use, so that each command pays only for what it needs.
-_LAZY = {
-    "Result": "result",
-    "choose_k": "api",
-    "hierarchical": "api",
-    "kmeans": "api",
-    "sequential": "api",
+_HOMES = {
+    "InputError": "language",
+    "Result": "methods.result",
     "example": "examples.catalogue",
     "exercise": "classroom.setting",
     "grade": "classroom.grading",
@@ -42,7 +28,19 @@ _LAZY = {
 }
 
 
-def __getattr__(name: str) -> object:
-    if name not in _LAZY:
+def __dir__() -> list[str]:
+    methods = import_module("xlcluster.methods.registry").METHODS.values()
+    return sorted(["__version__", *_HOMES, *(method.__name__ for method in methods)])
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name == "__all__":
+            return __dir__()
+        if name in _HOMES:
+            return getattr(import_module(f"xlcluster.{_HOMES[name]}"), name)
+        # A method has the name of its package.
+        if os.path.isfile(os.path.join(__path__[0], "methods", name, "__init__.py")):
+            return getattr(import_module("xlcluster.methods.registry"), name)
         raise AttributeError(f"module 'xlcluster' has no attribute {name!r}")
-    return getattr(import_module(f"xlcluster.{_LAZY[name]}"), name)

@@ -1,11 +1,20 @@
 """The `xlcluster` program."""
 
 import gc
+import os
 import signal
 import sys
 
+_INTERRUPTED = 130
+
 
 def run() -> int:
+    stops = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [stop for stop in stops if signal.getsignal(stop) != signal.SIG_IGN]  # as under nohup
+    # Nothing needs tidying yet, and an exception within an import would be printed with its traceback.
+    for stop in stops:
+        signal.signal(stop, _leave)
+
     # Imports make many objects and no garbage. Collecting among them costs a tenth of a small run.
     gc.disable()
     from xlcluster.cli import main
@@ -13,9 +22,21 @@ def run() -> int:
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
-    # So that being told to stop also removes a half-written file.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    return main()
+
+    try:
+        # From here on, being told to stop must remove a half-written file and end LibreOffice.
+        for stop in stops:
+            signal.signal(stop, signal.default_int_handler)
+        return main()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    finally:
+        for stop in stops:
+            signal.signal(stop, _leave)
+
+
+def _leave(number: int, frame: object) -> None:
+    os._exit(_INTERRUPTED)
 
 
 if __name__ == "__main__":

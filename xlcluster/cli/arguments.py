@@ -1,4 +1,4 @@
-"""The commands' arguments. Their help is in locales/*/help.toml, and their values are checked by the API."""
+"""From what was typed to a command and its arguments, with help and errors in the user's language."""
 
 from __future__ import annotations
 
@@ -6,100 +6,142 @@ import argparse
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from xlcluster.language import InputError, Language
+from xlcluster.cli.command import Argument, Command, Given
+from xlcluster.cli.terminal import show
+from xlcluster.language import InputError, Language, phrases
+from xlcluster.methods.options import flag
 from xlcluster.version import __version__
 
-_OUTPUT = "-o --force --lang"
-_READING = "--scale --seed --columns --name-column --class-column --sheet --range --missing --encoding --decimal"
-# A ! marks an option that must be given.
-_COMMANDS = {
-    "kmeans": f"data -k! --layout --start --iterations --spare-rows {_OUTPUT} {_READING}",
-    "sequential": f"data -k! --start --iterations {_OUTPUT} {_READING}",
-    "hierarchical": f"data --threshold -k --linkage {_OUTPUT} {_READING}",
-    "choose-k": f"data --max-k {_OUTPUT} {_READING}",
-    "example": f"name {_OUTPUT}",
-    "verify": "workbook --engine --json --lang",
-    "exercise": f"method data --students! -k --rows --linkage --practice -o! --force --lang {_READING}",
-    "grade": "folder workbooks -o! --force --lang",
-}
-_WHOLE_NUMBERS = ("-k", "--iterations", "--spare-rows", "--max-k", "--seed", "--rows")
-_SWITCHES = ("--force", "--json", "--practice")
-_COUNTS = {"name": "?", "workbooks": "+"}
-_COMPLAINTS = {
-    "the following arguments are required: ": "missing_argument",
-    "unrecognized arguments: ": "unknown_argument",
-}
+PROGRAM = "xlcluster"
+
+_LANGUAGE = Argument("lang")
+_HELP = Argument("help", bool)
+_VERSION = Argument("version", bool)
+_SHORT_FLAGS = {"output": "-o", "help": "-h"}
+_CONVERSIONS: dict[type, Callable[[str], object]] = {int: int, float: lambda text: float(text.replace(",", "."))}
 
 
 class _Parser(argparse.ArgumentParser):
+    """It raises where argparse would print English and exit."""
+
+    def __init__(self, prog: str, **details: Any) -> None:
+        super().__init__(prog, add_help=False, allow_abbrev=False, exit_on_error=False, **details)
+
     def error(self, message: str) -> NoReturn:
-        """One message in the user's language, in place of argparse's usage text."""
-        for opening, key in _COMPLAINTS.items():
-            if message.startswith(opening):
-                raise InputError(f"errors.{key}", names=message.removeprefix(opening), command=self.prog)
-        if "invalid choice" in message:
-            raise InputError("errors.unknown_command", choices=tuple(_COMMANDS))
-        raise InputError(
-            "errors.bad_argument", name=message.removeprefix("argument ").partition(":")[0], command=self.prog
-        )
+        raise argparse.ArgumentError(None, message)
+
+    def read(self, words: Sequence[str]) -> tuple[Given, list[str]]:
+        """What was given, and the words that were not understood."""
+        try:
+            found, rest = self.parse_known_args(words)
+        except argparse.ArgumentError as error:
+            name = error.argument_name or " ".join(words)
+            raise InputError("errors.bad_argument", name=name, command=self.prog) from None
+        return {name: value for name, value in vars(found).items() if value is not None}, rest
 
 
-def chosen_language(arguments: Sequence[str]) -> str:
-    early = _Parser("xlcluster", add_help=False, allow_abbrev=False)
-    early.add_argument("--lang", default="en")
-    return str(early.parse_known_args(arguments)[0].lang)
+def chosen_language(words: Sequence[str]) -> Language:
+    """It is read first, since every other complaint is made in it."""
+    parser = _Parser(PROGRAM)
+    parser.add_argument("--lang", default="en")
+    return Language(parser.read(words)[0]["lang"])
 
 
-def parser(say: Language) -> argparse.ArgumentParser:
+def parse(words: Sequence[str], commands: Sequence[Command], say: Language) -> tuple[Command, Given] | None:
+    """None when help or the version was asked for, and has been shown."""
+    opening = _parser("", [_LANGUAGE, _HELP, _VERSION], say)
+    opening.add_argument("rest", nargs=argparse.REMAINDER)
+    general, unknown = opening.read(words)
+    name, *rest = general.pop("rest") or [None]
+    if general.pop("version"):
+        show(f"{PROGRAM} {__version__}\n")
+        return None
+    if general.pop("help") or (name is None and not unknown):
+        show(_general_help(commands, say))
+        return None
+    _refuse_unknown(unknown, opening)
+
+    command = next((command for command in commands if command.name == name), None)
+    if command is None:
+        raise InputError("errors.unknown_command", choices=[command.name for command in commands])
+    given = _parse_command(rest, command, say)
+    return None if given is None else (command, general | given)
+
+
+def _parse_command(words: Sequence[str], command: Command, say: Language) -> Given | None:
+    arguments = [*command.arguments, _LANGUAGE, _HELP]
+    parser = _parser(command.name, arguments, say)
+    given, unknown = parser.read(words)
+    if given.pop("help"):
+        show(_parser(command.name, arguments, say, for_help=True).format_help())
+        return None
+    _refuse_unknown(unknown, parser)
+    missing = [argument for argument in arguments if argument.required and argument.name not in given]
+    if missing:
+        names = [_help(each, command.name, say)[0] if each.positional else _flags(each)[0] for each in missing]
+        raise InputError("errors.missing_argument", names=names, command=parser.prog)
+    return given
+
+
+def _refuse_unknown(words: Sequence[str], parser: _Parser) -> None:
+    if words:
+        raise InputError("errors.unknown_argument", names=" ".join(words), command=parser.prog)
+
+
+def _general_help(commands: Sequence[Command], say: Language) -> str:
+    parser = _parser("", [_HELP, _VERSION, _LANGUAGE], say, for_help=True)
+    listed = parser.add_subparsers(title=say("help.commands_title"), metavar=say("help.command"))
+    for command in commands:
+        listed.add_parser(command.name, help=say(f"help.commands.{command.name}"))
+    return parser.format_help()
+
+
+def _parser(command: str, arguments: Sequence[Argument], say: Language, *, for_help: bool = False) -> _Parser:
+    """Only the parser that prints help knows what is required: argparse would name what is missing in English."""
+
     class Formatter(argparse.HelpFormatter):
         def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:
             super().add_usage(usage, actions, groups, say("help.usage") if prefix is None else prefix)
 
-    shared: dict[str, Any] = {"add_help": False, "allow_abbrev": False, "formatter_class": Formatter}
-    main = _Parser("xlcluster", description=say("help.description"), **shared)
-    commands = main.add_subparsers(dest="command", title=say("help.commands_title"), metavar=say("help.command"))
-    general = main.add_argument_group(say("help.arguments_title"))
-    general.add_argument("-h", "--help", action="help", help=say("help.arguments.help"))
-    general.add_argument(
-        "--version", action="version", version=f"xlcluster {__version__}", help=say("help.arguments.version")
-    )
-    general.add_argument("--lang", **_details("--lang", "", say))
-    for name, arguments in _COMMANDS.items():
-        summary = say(f"help.commands.{name}")
-        group = commands.add_parser(name, help=summary, description=summary, **shared).add_argument_group(
-            say("help.arguments_title")
-        )
-        for argument in arguments.split():
-            flag = argument.removesuffix("!")
-            details = _details(flag, name, say)
-            if flag != argument:
-                details["required"] = True
-            group.add_argument(*([flag, "--output"] if flag == "-o" else [flag]), **details)
-        group.add_argument("-h", "--help", action="help", help=say("help.arguments.help"))
-    return main
+    description = say(f"help.commands.{command}" if command else "help.description")
+    parser = _Parser(f"{PROGRAM} {command}".strip(), description=description, formatter_class=Formatter)
+    group = parser.add_argument_group(say("help.arguments_title"))
+    for argument in sorted(arguments, key=lambda argument: not argument.positional):
+        placeholder, words = _help(argument, command, say)
+        details: dict[str, Any] = {"help": words.replace("%", "%%")}
+        if argument.kind is bool:
+            details["action"] = "store_true"
+        else:
+            details |= {"metavar": placeholder, "type": _conversion(argument.kind)}
+        if argument.many:
+            details["nargs"] = "+"
+        elif for_help and argument.positional and not argument.required:
+            details["nargs"] = "?"
+        names = [argument.name] if argument.positional else _flags(argument)
+        group.add_argument(*names, **details).required = for_help and argument.required
+    return parser
 
 
-def _details(flag: str, command: str, say: Language) -> dict[str, Any]:
-    name = flag.lstrip("-")
-    key = f"{name}-{command}" if flag == "-o" and command in ("exercise", "grade") else name
-    if flag in _SWITCHES:
-        return {"action": "store_true", "help": say(f"help.arguments.{key}")}
-    placeholder, _, words = say(f"help.arguments.{key}").partition(": ")
-    details: dict[str, Any] = {"metavar": placeholder, "help": words}
-    if flag in _WHOLE_NUMBERS or flag == "--threshold":
-        details["type"] = _or_as_typed(int if flag in _WHOLE_NUMBERS else lambda text: float(text.replace(",", ".")))
-    if flag == "--lang" and command:
-        details["default"] = argparse.SUPPRESS
-    return details | ({"nargs": _COUNTS[flag]} if flag in _COUNTS else {})
+def _flags(argument: Argument) -> list[str]:
+    return list(filter(None, [_SHORT_FLAGS.get(argument.name), flag(argument.name)]))
 
 
-def _or_as_typed(convert: Callable[[str], object]) -> Callable[[str], object]:
+def _help(argument: Argument, command: str, say: Language) -> tuple[str, str]:
+    """The placeholder for its value, and its words."""
+    names = (f"{command}.{argument.name}", f"arguments.{argument.name}")
+    keys = (f"help.{name}" for name in names if name in phrases(say.code, "help"))
+    phrase = say(next(keys, f"reading.help.{argument.name}"))
+    placeholder, _, words = ("", "", phrase) if argument.kind is bool else phrase.partition(": ")
+    return placeholder, words
+
+
+def _conversion(kind: type) -> Callable[[str], object]:
     """What is not a number is passed on, for the API to refuse with the range that it takes."""
 
-    def attempt(text: str) -> object:
+    def convert(text: str) -> object:
         try:
-            return convert(text)
+            return _CONVERSIONS.get(kind, str)(text)
         except ValueError:
             return text
 
-    return attempt
+    return convert

@@ -1,41 +1,57 @@
-"""What the terminal shows: summaries, and progress for long work."""
+"""What the terminal shows: lines of text, and progress for long work."""
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
-from xlcluster.language import Language
-from xlcluster.result import Result
-from xlcluster.xlsx.package import Progress
+from xlcluster.language import InputError, Language
 
 _QUIET_SECONDS = 1.0
-_MOST_NAMES = 12
 
 
-def tell(*lines: str, to: TextIO | None = None) -> None:
-    """Users' text may hold control characters, which a terminal would obey."""
-    for line in lines:
-        print("".join(letter if letter.isprintable() else " " for letter in line), file=to or sys.stdout, flush=True)
+def tell(*lines: str) -> None:
+    """Print lines that may hold users' text."""
+    show("".join(f"{_harmless(line)}\n" for line in lines))
+
+
+def show(text: str) -> None:
+    """Print the program's own text as it is."""
+    try:
+        _write(sys.stdout, text)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError("errors.cannot_print", reason=error.strerror or error) from None
+
+
+def complain(line: str) -> None:
+    _aside(f"xlcluster: {_harmless(line)}\n")
 
 
 @contextmanager
-def progress(say: Language, activity: str) -> Iterator[Progress]:
-    """Say what is going on once it has taken a second: in place on a terminal, and now and then in a log."""
-    finished, is_live = threading.Event(), sys.stderr.isatty()
+def progress(say: Language, activity: str) -> Iterator[Callable[[float], None]]:
+    """Say what is going on once it has taken a second: in place on a terminal, and now and then in a log.
+
+    The function that this gives takes the share of the work that is done.
+    """
+    finished = threading.Event()
+    is_live = sys.stderr is not None and sys.stderr.isatty()
     shares: list[float] = []
 
     def report() -> None:
-        wait, line = _QUIET_SECONDS, ""
+        wait = _QUIET_SECONDS
+        line = ""
         while not finished.wait(wait):
             line = say(f"terminal.{activity}") + (f" {shares[-1]:.0%}" if shares else "")
-            print(f"\r{line}" if is_live else line, end="" if is_live else "\n", file=sys.stderr, flush=True)
+            _aside(f"\r{line}" if is_live else f"{line}\n")
             wait = 0.2 if is_live else 5
         if line and is_live:
-            print("\r" + " " * len(line) + "\r", end="", file=sys.stderr, flush=True)
+            _aside("\r" + " " * len(line) + "\r")
 
     reporter = threading.Thread(target=report, daemon=True)
     reporter.start()
@@ -46,33 +62,26 @@ def progress(say: Language, activity: str) -> Iterator[Progress]:
         reporter.join()
 
 
-def some(names: Sequence[object], say: Language) -> str:
-    shown = ", ".join(map(str, names[:_MOST_NAMES]))
-    return shown if len(names) <= _MOST_NAMES else say("terminal.and_more", shown=shown, count=len(names) - _MOST_NAMES)
+def _harmless(line: str) -> str:
+    """Without control characters, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)
 
 
-def summary(result: Result, say: Language) -> list[str]:
-    recipe = result.recipe
-    lines = [say("terminal.used", rows=len(result.labels), variables=some(result.variables, say))]
-    lines += [say.say(note) for note in recipe.provenance.notes]
-    if result.sse_by_k is not None:
-        for index, sse in enumerate(result.sse_by_k.tolist()):
-            line = say("terminal.each_k", k=index + 2, sse=sse)
-            if result.silhouette_by_k is not None:
-                line += say("terminal.silhouette", value=say.number(result.silhouette_by_k[index], 3))
-            lines.append(line)
-        lines.append(
-            say(f"terminal.suggested_by_{'harabasz' if result.silhouette_by_k is None else 'silhouette'}", k=result.k)
-        )
-    elif result.iterations:
-        lines.append(
-            say(
-                f"terminal.converged_{'pass' if recipe.plan.method == 'sequential' else 'iteration'}",
-                number=result.iterations,
-            )
-        )
-    if result.converged:
-        lines.append(say("terminal.sizes", k=result.k, sizes=some(result.sizes.tolist(), say), sse=result.sse))
-    else:
-        lines.append(say("terminal.not_converged", count=recipe.plan.iterations))
-    return lines + [say.say(note) for note in recipe.notes]
+def _aside(text: str) -> None:
+    # There is nowhere left to say that this failed.
+    with suppress(OSError):
+        _write(sys.stderr, text)
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    """A stream that was closed before the program started is None."""
+    if stream is None:
+        return
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError:
+        # Python flushes the stream again at exit, and would print that second failure itself.
+        with suppress(OSError), open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        raise

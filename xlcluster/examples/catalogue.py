@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from xlcluster import api
 from xlcluster.language import InputError, Language, Message, speaking
-from xlcluster.result import Result
+from xlcluster.methods.method import Method
+from xlcluster.methods.registry import hierarchical, kmeans, sequential
+from xlcluster.methods.result import Result
 from xlcluster.table import Table, TextColumn
 
 _XYZ = [[2, 3, 1], [8, 7, 9], [3, 1, 2], [7, 9, 8], [4, 5, 4], [9, 8, 6], [1, 2, 4], [6, 6, 7], [2, 5, 3], [8, 9, 10]]
@@ -35,75 +37,111 @@ _PEOPLE = [[22, 3100], [25, 3900], [24, 4300], [27, 3500], [63, 3200], [66, 4400
 _ORDERED = [[4, 5], [7, 3], [10, 1], [3, 9], [9, 7], [7, 9], [9, 9]]
 
 
-def _table(say: Language, name: str, values: ArrayLike, names: Sequence[str] = (), **more: Any) -> Table:
-    array = np.array(values, dtype=float)
-    variables = tuple(say(f"examples.{name}.variables").split("|"))
-    named = TextColumn("", tuple(names)) if names else None
-    return Table(array, variables, tuple(range(1, len(array) + 1)), names=named, **more)
+@dataclass(frozen=True)
+class _Data:
+    values: ArrayLike
+    names: Sequence[str] = ()
+    classes: Sequence[str] = ()
+    start: Sequence[str] = ()
+
+    def table(self, variables: Sequence[str], say: Language) -> Table:
+        values = np.array(self.values, dtype=float)
+        return Table(
+            values=values,
+            variables=tuple(variables),
+            source_rows=tuple(range(1, len(values) + 1)),
+            names=TextColumn("", tuple(self.names)) if self.names else None,
+            classes=TextColumn("", tuple(self.classes)) if self.classes else None,
+            start=TextColumn(say("examples.start_heading"), tuple(self.start)) if self.start else None,
+        )
 
 
-def _letters(values: Sequence[object]) -> list[str]:
-    return [chr(ord("A") + index) for index in range(len(values))]
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    method: Method[Any]
+    data: Callable[[], _Data]
+    options: Mapping[str, object]
+    scale: str = "none"
+    lesson: bool = True
+    settings: Mapping[str, Any] = field(default_factory=dict)  # that no option sets
+    names_clusters: bool = False
 
 
-def _irises(say: Language, name: str, rows: int, columns: slice) -> Table:
+def _lettered(values: Sequence[Sequence[float]], start: str = "") -> _Data:
+    return _Data(values, names=ascii_uppercase[: len(values)], start=start)
+
+
+def _irises(rows: int, columns: slice) -> _Data:
     """Edgar Anderson's measurements in cm, as published by R. A. Fisher (1936), from scikit-learn's copy."""
     cells = np.loadtxt(Path(__file__).with_name("iris.csv"), str, delimiter=",", skiprows=1, max_rows=rows)
-    return _table(say, name, cells[:, columns], classes=TextColumn("", tuple(cells[:, -1].tolist())))
+    return _Data(cells[:, columns], classes=cells[:, -1].tolist())
 
 
-def _xyz(say: Language) -> Result:
-    table = _table(say, "xyz", _XYZ, _letters(_XYZ), start=TextColumn(say("blocks.start_cluster"), tuple(_XYZ_START)))
-    return api.kmeans(table, 2, start="column:start", lang=say.code)
-
-
-def _shops(say: Language) -> Result:
-    table = _table(say, "shops", _SHOPS, _letters(_SHOPS))
-    result = api.kmeans(table, 3, start="rows:3,19,18", layout="dynamic", iterations=9, spare_rows=21, lang=say.code)
-    result.recipe.inputs["input_clusters"][:3] = say("examples.shops.clusters").split("|")
-    return result
-
-
-def _lesson(name: str, result: Result, **more: Any) -> Result:
-    plan = replace(result.recipe.plan, lesson=name, **more)
-    return replace(result, recipe=replace(result.recipe, plan=plan))
-
-
-def _bad_start(say: Language) -> Result:
-    table = _table(say, "bad-start", _CORNERS, _letters(_CORNERS))
-    return _lesson("bad-start", api.kmeans(table, 2, start="rows:1,2", iterations=4, lang=say.code))
-
-
-def _unscaled(say: Language) -> Result:
-    table = _table(say, "unscaled", _PEOPLE, _letters(_PEOPLE))
-    return _lesson("unscaled", api.kmeans(table, 2, start="rows:4,8", iterations=5, lang=say.code), scaled=True)
-
-
-def _row_order(say: Language) -> Result:
-    table = _table(say, "row-order", _ORDERED, _letters(_ORDERED))
-    return _lesson(
-        "row-order", api.sequential(table, 2, start="rows:1,7", iterations=4, lang=say.code), reversible=True
-    )
-
-
-EXAMPLES: dict[str, Callable[[Language], Result]] = {
-    "xyz": _xyz,
-    "petals": lambda say: api.kmeans(_irises(say, "petals", 100, slice(2, 4)), 2, start="rows:18,19", lang=say.code),
-    "iris": lambda say: api.kmeans(_irises(say, "iris", 150, slice(4)), 3, lang=say.code),
-    "shops": _shops,
-    "customers": lambda say: api.sequential(_table(say, "customers", _CUSTOMERS), 2, start="rows:1,5", lang=say.code),
-    "farms": lambda say: api.hierarchical(_table(say, "farms", list(_FARMS.values()), list(_FARMS)), lang=say.code),
-    "bad-start": _bad_start,
-    "unscaled": _unscaled,
-    "row-order": _row_order,
+EXAMPLES = {
+    "xyz": Example(
+        method=kmeans,
+        data=lambda: _lettered(_XYZ, _XYZ_START),
+        options={"k": 2, "start": "column:start"},
+    ),
+    "petals": Example(
+        method=kmeans,
+        data=lambda: _irises(100, slice(2, 4)),
+        options={"k": 2, "start": "rows:18,19"},
+        lesson=False,
+    ),
+    "iris": Example(
+        method=kmeans,
+        data=lambda: _irises(150, slice(4)),
+        options={"k": 3},
+        lesson=False,
+    ),
+    "shops": Example(
+        method=kmeans,
+        data=lambda: _lettered(_SHOPS),
+        options={"k": 3, "start": "rows:3,19,18", "layout": "dynamic", "iterations": 9, "spare_rows": 21},
+        names_clusters=True,
+    ),
+    "customers": Example(
+        method=sequential,
+        data=lambda: _Data(_CUSTOMERS),
+        options={"k": 2, "start": "rows:1,5"},
+    ),
+    "farms": Example(
+        method=hierarchical,
+        data=lambda: _Data(list(_FARMS.values()), names=list(_FARMS)),
+        options={"linkage": "centroid", "threshold": 2},
+        scale="zscore",
+    ),
+    "bad-start": Example(
+        method=kmeans,
+        data=lambda: _lettered(_CORNERS),
+        options={"k": 2, "start": "rows:1,2", "iterations": 4},
+    ),
+    "unscaled": Example(
+        method=kmeans,
+        data=lambda: _lettered(_PEOPLE),
+        options={"k": 2, "start": "rows:4,8", "iterations": 5},
+        settings={"scaled": True},
+    ),
+    "row-order": Example(
+        method=sequential,
+        data=lambda: _lettered(_ORDERED),
+        options={"k": 2, "start": "rows:1,7", "iterations": 4},
+        settings={"reversible": True},
+    ),
 }
 
 
-def example(name: str, lang: str = "en") -> Result:
-    """One of the embedded examples, ready to save."""
+def example(name: str, lang: str = "en", *, lesson: bool | None = None) -> Result:
+    """One of the embedded examples, ready to save. The small ones are lessons, unless `lesson` is false."""
     with speaking(lang) as say:
-        if name not in EXAMPLES:
+        if not isinstance(name, str) or name not in EXAMPLES:
             raise InputError("errors.unknown_example", name=name, choices=tuple(EXAMPLES))
-        result = EXAMPLES[name](say)
-    provenance = replace(result.recipe.provenance, source=Message(f"examples.{name}.source"))
-    return replace(result, recipe=replace(result.recipe, provenance=provenance))
+    chosen = EXAMPLES[name]
+    table = chosen.data().table(say(f"examples.{name}.variables").split("|"), say)
+    is_lesson = chosen.lesson if lesson is None else lesson
+    result = chosen.method(table, scale=chosen.scale, lesson=is_lesson, lang=say.code, **chosen.options)
+    if chosen.names_clusters:
+        result.plan.inputs["input_clusters"][: result.k] = say(f"examples.{name}.clusters").split("|")
+    settings = replace(result.plan.settings, example=name, **chosen.settings)
+    return replace(result, plan=replace(result.plan, settings=settings, source=Message(f"examples.{name}.source")))

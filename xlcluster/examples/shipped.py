@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from xlcluster.building import save_plan
 from xlcluster.examples.catalogue import EXAMPLES, example
 from xlcluster.examples.template import template
 from xlcluster.language import Language
-from xlcluster.planning.job import Recipe
-from xlcluster.result import save_recipe
+from xlcluster.plan import Plan
 
 
-def shipped() -> Iterator[tuple[Path, Recipe]]:
+def shipped() -> Iterator[tuple[Path, Plan]]:
     for code in ("en", "pt"):
         yield Path("templates", f"kmeans-{code}.xlsx"), template(Language(code))
         for name in EXAMPLES:
-            yield Path("sample_workbooks", f"{name}-{code}.xlsx"), example(name, code).recipe
+            yield Path("sample_workbooks", f"{name}-{code}.xlsx"), example(name, code).plan
 
 
 if __name__ == "__main__":
-    for path, recipe in shipped():
+    for path, plan in shipped():
         path.parent.mkdir(exist_ok=True)
-        print(save_recipe(recipe, path, force=True))
+        print(save_plan(plan, path, force=True))

@@ -4,29 +4,36 @@ from __future__ import annotations
 
 import numpy as np
 
+from xlcluster.format.inputs import Inputs
 from xlcluster.language import Language, Message
-from xlcluster.planning.job import Recipe
-from xlcluster.planning.kmeans import DYNAMIC_CLUSTERS
-from xlcluster.sheets.plan import Plan, Provenance
+from xlcluster.methods.kmeans import KMeansSettings
+from xlcluster.methods.kmeans.planning import DYNAMIC_CLUSTERS
+from xlcluster.plan import Plan
 
 
-def template(say: Language) -> Recipe:
-    plan = Plan(
-        "dynamic",
-        say.code,
-        500,
-        10,
-        DYNAMIC_CLUSTERS,
-        30,
-        start="centroids",
+def template(say: Language) -> Plan:
+    settings = KMeansSettings(
+        layout="dynamic",
+        language=say.code,
+        rows=500,
+        variables=10,
+        clusters=DYNAMIC_CLUSTERS,
+        iterations=30,
+        # The table is yet to come. Z-scores keep a variable in large units from deciding the clusters alone.
+        scale="zscore",
         scaled=True,
         named_rows=True,
+        spare_room=True,
         template=True,
+        chart_variables=(0, 1),
     )
-    settings = (("start", Message("about.starts.farthest")), ("iterations", str(plan.iterations)))
-    return Recipe(
-        plan,
-        {"input_clusters": np.array(None)},
-        Provenance(Message("about.pasted"), settings),
-        np.zeros(0, dtype=np.int64),
+    inputs = Inputs(
+        input_data=np.full((settings.rows, settings.variables), np.nan),
+        input_start=np.full((settings.clusters, settings.variables), np.nan),
+        input_clusters=np.full(settings.clusters, None),
     )
+    choices: dict[str, str | Message] = {
+        "start": Message("about.starts.farthest"),
+        "iterations": str(settings.iterations),
+    }
+    return Plan(settings=settings, inputs=inputs, source=Message("about.pasted"), choices=choices)
