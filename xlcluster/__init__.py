@@ -41,6 +41,6 @@ if not TYPE_CHECKING:
         if name in _HOMES:
             return getattr(import_module(f"xlcluster.{_HOMES[name]}"), name)
         # A method has the name of its package.
-        if os.path.isfile(os.path.join(__path__[0], "methods", name, "__init__.py")):
+        if os.path.isfile(os.path.join(os.path.dirname(__file__), "methods", name, "__init__.py")):
             return getattr(import_module("xlcluster.methods.registry"), name)
         raise AttributeError(f"module 'xlcluster' has no attribute {name!r}")

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from xlcluster.audit.stored import CellError, Value
-from xlcluster.grid.blocks import NOT_AVAILABLE, Block
-from xlcluster.reference.geometry import Floats
+from xlcluster.format.stored import Value
+from xlcluster.measures.arrays import Floats
 
 RELATIVE = 1e-9
+FAR = 1e140  # a workbook's stand-in for what does not exist, such as the centroid of a spare cluster
 
-
-def expected_value(block: Block, cell: object) -> Value:
-    if isinstance(cell, str):
-        return cell
-    assert isinstance(cell, int | float)
-    if cell == cell:
-        return float(cell)
-    return CellError("#N/A") if block.blank == NOT_AVAILABLE else ""
+_MOST_NOISE = 1e-3
 
 
 def agree(expected: Value, found: Value, slack: float = 0.0, relative: float = RELATIVE) -> bool:
     if type(expected) is float and type(found) is float:
         return abs(expected - found) <= relative * abs(expected) + slack
-    return type(expected) is type(found) and expected == found or expected == "" and found is None
+    if is_blank(expected):
+        return is_blank(found)
+    return type(expected) is type(found) and expected == found
+
+
+def is_blank(value: Value) -> bool:
+    return value is None or value == ""
 
 
 class Slack:
@@ -38,15 +39,15 @@ class Slack:
         middle = np.nanmedian(known, axis=0) if known.size else np.zeros(0)
         spreads = np.array([_typical(column) for column in (known - middle).T])
         varying = spreads > 0
-        self._noise = RELATIVE * max(1.0, (np.abs(middle[varying]) / spreads[varying]).max(initial=0) / 1e4)
+        remoteness = (np.abs(middle[varying]) / spreads[varying]).max(initial=0)
+        self._noise = min(RELATIVE * max(1.0, remoteness / 1e4), _MOST_NOISE)
         # For a block that is all rounding dust, such as the mean of z-scores.
         unit = 1.0 if is_scaled else min(1.0, spreads[varying].min(initial=1))
         self._floor = (1e-12 * unit**2 + 1e-14 * unit) * self._noise / RELATIVE
 
-    def of(self, block: Block) -> float:
-        if block.look in ("count", "cluster") or block.values.dtype == object:
-            return 0.0
-        return self._noise * _typical(block.values) + self._floor
+    def among(self, block: Iterable[Value]) -> float:
+        numbers = np.array([value for value in block if type(value) is float and value != FAR], dtype=float)
+        return float(self._noise * _typical(numbers) + self._floor)
 
 
 def _typical(values: Floats) -> float:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import contextlib
 import io
 import re
-import shutil
-import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import IO, Any
@@ -16,53 +15,50 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from xlcluster.audit.stored import CellError, Stored, Value, Values, read_workbook
-from xlcluster.grid.addresses import address
+from xlcluster.audit.libreoffice import libreoffice_program as libreoffice_program
+from xlcluster.audit.libreoffice import resave as resave
+from xlcluster.format.document import map_sheet
+from xlcluster.format.stored import CellError, Stored, Value, Values, read_stored
 from xlcluster.language import InputError
-from xlcluster.limits import MAX_AUDITED_BYTES
+from xlcluster.limits import MAX_AUDITED_BYTES, MAX_FORMULAS
+from xlcluster.notation.addresses import address
+from xlcluster.notation.formulas import references
 
 _SAVED_VALUE = re.compile(rb"(</f>|<f\b[^>]*/>)\s*(?:<v\b[^>]*/>|<v\b[^>]*>[^<]*</v>)")
 _RESULT_TYPE = re.compile(rb' t="(?:e|str|b)"(?=[^>]*>\s*<f\b)')
+_ROWS = re.compile(rb"<sheetData>.*</sheetData>", re.DOTALL)
 _EXTERNAL_LINK = re.compile(r"\[[^\]]+\][^!\[\]()]*!")
+_FORMULA_COUNT = re.compile(r"SUMPRODUCT\((?:_xlfn\.)?ISFORMULA\(((?:'(?:[^']|'')*'|[^'()])+)\)\*1\)")
 _ERROR_CODES = {"Na": "#N/A", "Div": "#DIV/0!", "Value": "#VALUE!", "Ref": "#REF!", "Name": "#NAME?", "Num": "#NUM!"}
-_LIBREOFFICE_SECONDS = 1800
 
 
 def recalculate(stored: Stored, engine: str) -> Values:
-    """The value of every formula, by sheet and cell."""
+    """The value of every formula, by sheet and cell. The map is left out, since no result depends on it."""
     with tempfile.TemporaryDirectory() as folder:
         bare = Path(folder) / "book.xlsx"
-        strip_values(stored.path, bare)
         try:
+            strip_values(stored.path, bare, emptied=_map_parts(stored))
             return ENGINES[engine](bare, stored)
-        except InputError:
+        except (InputError, MemoryError):
             raise
         except Exception as error:  # each engine has its own errors for a formula that it cannot take
             raise InputError("audit.engine_failed", engine=engine, reason=str(error)[:200]) from error
 
 
-def strip_values(source: Path, target: Path | IO[bytes]) -> None:
+def strip_values(source: Path, target: Path | IO[bytes], *, emptied: Collection[str] = ()) -> None:
+    """Copy a workbook without its formulas' saved values. The sheets in the `emptied` parts lose every cell."""
     with ZipFile(source) as original, ZipFile(target, "w", ZIP_DEFLATED, compresslevel=1) as bare:
         for name in original.namelist():
             part = original.read(name)
-            if name.startswith("xl/worksheets/"):
+            if name in emptied:
+                part = _ROWS.sub(b"<sheetData/>", part)
+            elif name.startswith("xl/worksheets/"):
                 part = _RESULT_TYPE.sub(b"", _SAVED_VALUE.sub(rb"\1", part))
             bare.writestr(name, part)
 
 
-def from_formualizer(value: Any) -> Value:
-    if isinstance(value, dict):
-        return CellError(_ERROR_CODES.get(value.get("kind", ""), "#ERROR!"))
-    return _plain(value)
-
-
-def _plain(value: Any) -> Value:
-    if isinstance(value, bool | np.bool_):
-        return bool(value)
-    return float(value) if isinstance(value, Real) else value
-
-
 def open_in_formualizer(content: bytes, stored: Stored, seconds: int | None = None) -> Any:
+    """A workbook whose cells can be set, calculated and read. Its rows and columns count from 1."""
     import formualizer
 
     limits = formualizer.EvaluationConfig()
@@ -81,15 +77,57 @@ def open_in_formualizer(content: bytes, stored: Stored, seconds: int | None = No
     return workbook
 
 
+def from_formualizer(value: Any) -> Value:
+    if type(value) is float or type(value) is str:
+        return value
+    if isinstance(value, dict):
+        return CellError(_ERROR_CODES.get(value.get("kind", ""), "#ERROR!"))
+    return _plain(value)
+
+
+def _plain(value: Any) -> Value:
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    return float(value) if isinstance(value, Real) else value
+
+
+def _map_parts(stored: Stored) -> list[str]:
+    sheet = map_sheet(stored)
+    return [stored.parts[sheet]] if sheet else []
+
+
+def _each_formula(stored: Stored, value: Callable[[str, int, int], Value]) -> Values:
+    left_out = map_sheet(stored)
+    return {
+        sheet: {cell: value(sheet, *cell) for cell in cells}
+        for sheet, cells in stored.formulas.items()
+        if sheet != left_out
+    }
+
+
 def _formualizer(path: Path, stored: Stored) -> Values:
     workbook = open_in_formualizer(path.read_bytes(), stored)
+    _count_formulas(workbook, stored)
     workbook.evaluate_all()
-    return {
-        sheet: {
-            (row, column): from_formualizer(workbook.get_value(sheet, row + 1, column + 1)) for row, column in cells
-        }
-        for sheet, cells in stored.formulas.items()
-    }
+    return _each_formula(
+        stored, lambda sheet, row, column: from_formualizer(workbook.get_value(sheet, row + 1, column + 1))
+    )
+
+
+def _count_formulas(workbook: Any, stored: Stored) -> None:
+    """formualizer's ISFORMULA is always false, so it is told the counts that a spreadsheet would find."""
+
+    def counted(sheet: str, call: re.Match[str]) -> str:
+        cells = next(references(call[1], sheet), None)
+        if cells is None or cells.sheet not in stored.formulas or cells.area.height * cells.area.width > MAX_FORMULAS:
+            return call[0]
+        return str(sum(map(stored.formulas[cells.sheet].__contains__, cells.area.cells())))
+
+    for sheet, cells in stored.formulas.items():
+        for (row, column), formula in cells.items():
+            if "ISFORMULA" in formula and sheet != map_sheet(stored):
+                known = _FORMULA_COUNT.sub(partial(counted, sheet), formula)
+                workbook.set_formula(sheet, row + 1, column + 1, f"={known}")
 
 
 def _formulas(path: Path, stored: Stored) -> Values:
@@ -111,29 +149,13 @@ def _formulas(path: Path, stored: Stored) -> Values:
         result = cells.value[0, 0]
         return CellError(str(result)) if isinstance(result, formulas.XlError) else _plain(result)
 
-    return {sheet: {cell: value(sheet, *cell) for cell in cells} for sheet, cells in stored.formulas.items()}
+    return _each_formula(stored, value)
 
 
 def _libreoffice(path: Path, stored: Stored) -> Values:
-    saved = resave([path], path.parent / "saved")[0]
-    return read_workbook(saved, 4 * MAX_AUDITED_BYTES).values
-
-
-def libreoffice_program() -> str | None:
-    return shutil.which("soffice") or shutil.which("libreoffice")
-
-
-def resave(paths: list[Path], folder: Path) -> list[Path]:
-    """Open and save files in LibreOffice, which calculates the formulas that have no saved value."""
-    program = libreoffice_program()
-    if program is None:
-        raise InputError("audit.no_libreoffice")
-    # A profile of its own keeps this apart from any LibreOffice that is already open.
-    with tempfile.TemporaryDirectory() as profile:
-        options = [f"-env:UserInstallation={Path(profile).as_uri()}", "--headless", "--convert-to", "xlsx"]
-        command = [program, *options, "--outdir", str(folder), *(str(path.resolve()) for path in paths)]
-        subprocess.run(command, check=True, capture_output=True, timeout=_LIBREOFFICE_SECONDS)
-    return [folder / f"{path.stem}.xlsx" for path in paths]
+    (saved,) = resave([path], path.parent / "saved")
+    values = read_stored(saved, 4 * MAX_AUDITED_BYTES).values
+    return _each_formula(stored, lambda sheet, row, column: values[sheet].get((row, column)))
 
 
 ENGINES: dict[str, Callable[[Path, Stored], Values]] = {

@@ -26,7 +26,7 @@ def _cluster(method: Method[Any], say: Language, given: Given) -> int:
     output = given.pop("output", None)
     source = given["data"]
     stem = method.name if source == "-" else f"{Path(source).stem[:_LONGEST_STEM]}-{method.name}"
-    path = _target(output, stem, force, [source, str(given.get("start")).removeprefix("centroids:")])
+    path = _target(output, stem, force, method.options(**given).files)
     with progress(say, "clustering"):
         result = method(**given)
     return _write(say, result.plan, path, force, [*describe_reading(result.table, say), *result.summary()])
@@ -52,7 +52,7 @@ def _example(say: Language, given: Given) -> int:
     return _write(say, result.plan, path, given["force"], result.summary())
 
 
-def _target(output: str | None, stem: str, force: bool, sources: Sequence[str] = ()) -> Path:
+def _target(output: str | None, stem: str, force: bool, sources: Sequence[Path] = ()) -> Path:
     path = free_path(stem) if output is None else Path(output)
     check_target(path, force, sources=sources)
     return path
