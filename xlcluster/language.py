@@ -1,4 +1,7 @@
-"""Every word a user reads, looked up in locales/<language>/<topic>.toml."""
+"""Every word a user reads, looked up in locales/<language>/<topic>.toml.
+
+A method's own words are in locales/<language>/methods/<method>.toml, which has a table for each topic.
+"""
 
 from __future__ import annotations
 
@@ -76,11 +79,16 @@ class Language:
 
 @cache
 def phrases(code: str, topic: str) -> dict[str, str]:
-    inherited = phrases(PARENTS[code], topic) if code in PARENTS else {}
-    path = LOCALES / code / f"{topic}.toml"
-    if inherited and not path.exists():
-        return inherited
-    return inherited | dict(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
+    found = dict(phrases(PARENTS[code], topic)) if code in PARENTS else {}
+    found.update(_flatten(_read(LOCALES / code / f"{topic}.toml")))
+    for path in sorted((LOCALES / code / "methods").glob("*.toml")):
+        found.update(_flatten(_read(path).get(topic, {})))
+    return found
+
+
+@cache
+def _read(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -12,6 +12,8 @@ MAX_STUDENTS = 2000
 MAX_EXERCISE_ROWS = 30
 MAX_EXERCISE_VARIABLES = 10
 MAX_MAGNITUDE = 1e100  # squares and their sums must stay finite
+# Stands for "no such thing" where arithmetic needs a number. It loses every comparison, and shows as a dash.
+FAR = 1e140
 
 MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 300 * 2**20
@@ -24,3 +26,7 @@ MAX_HAND_IN_BYTES = 10 * 2**20  # unpacked
 MAX_SILHOUETTE_ROWS = 1000
 MAX_SILHOUETTE_VARIABLES = 100
 MAX_SILHOUETTE_WORK = 50_000_000
+
+# A zip of hand-ins.
+MAX_ZIPPED_FILES = 10_000
+MAX_ZIPPED_BYTES = 1000 * 2**20  # unpacked

@@ -3,23 +3,27 @@
 Formulas are f-strings that name other blocks, as in ``f"SUMXMY2({point},{centroid})"``. An axis that both
 blocks share means "this position", and any other means "the whole span". Indexing overrides that, as in
 NumPy: ``size[:]``, ``size[0]``, ``size[row - 1]``, ``size[:row]``, with ``...`` to leave an axis alone.
-``{size[0]:plain}`` leaves out the ``$`` signs.
+
+A format specification changes the spelling: ``:address`` never uses a defined name, ``:plain`` also has no `$`,
+and ``:corner`` has no sheet.
 """
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import EllipsisType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from xlcluster.language import Message
+from xlcluster.notation.patterns import Shape
 
+# A block within a template: its serial number, which of its selections, and any format specification.
 MENTION = re.compile("\x02(\\d+) (\\d+) (\\w*)\x03")
 EMPTY = '""'
 NOT_AVAILABLE = "NA()"
@@ -43,7 +47,7 @@ class Axis:
 
     def twin(self, size: int | None = None) -> Axis:
         """Another axis over the same things (or the first of them), such as a matrix's second side."""
-        return Axis(self.name, size or self.size, self.labels, self.coloured, self.first)
+        return Axis(self.name, size or self.size, labels=self.labels, coloured=self.coloured, first=self.first)
 
 
 @dataclass(frozen=True)
@@ -52,32 +56,56 @@ class Position:
     offset: int
 
 
-Index = int | Axis | Position | slice | EllipsisType
-Axes = tuple[()] | tuple[Axis] | tuple[Axis | None, Axis]
-
-
 @dataclass(frozen=True)
 class ByColumn:
     templates: Sequence[str]
 
 
-# One template, one for each column, or one from each listed row onwards. None leaves those rows truly empty.
-Formula = str | ByColumn | Mapping[int, str | None]
+class Stretch(NamedTuple):
+    """A rectangle of a block that holds one template."""
+
+    rows: range
+    columns: range
+    template: str
 
 
-@dataclass(eq=False)
+Index = int | Axis | Position | slice | EllipsisType
+Axes = tuple[()] | tuple[Axis] | tuple[Axis | None, Axis]
+# One template; one for each column; one for each row; or one from each listed row onwards.
+# None leaves those rows truly empty.
+Formula = str | ByColumn | Sequence[str | None] | Mapping[int, str | None]
+Title = str | Message | None  # a str is a key in blocks.toml
+
+
+class Details(TypedDict, total=False):
+    """The optional fields of a block."""
+
+    meaning: str
+    name: str
+    by_name: bool
+    shape: Shape
+    choices: Mapping[str, str] | Selection
+    width: float | None
+    align: str
+
+
+@dataclass(eq=False, kw_only=True)
 class Block:
     title: Message | None
     rows: Axis | None
     columns: Axis | None
     values: NDArray[Any]  # always two-dimensional: floats, where NaN is `blank`, or objects
-    role: Literal["formula", "input", "constant", "task"]
     look: str
+    # A task is left for a student to fill. Watched cells are only referred to, and never written.
+    kind: Literal["formula", "input", "constant", "task", "watched"] = "constant"
     formula: Formula = ""
     blank: str = EMPTY
+    meaning: str = ""  # the reference's word for it, by which `verify` compares the two
     name: str = ""  # the workbook's defined name for it
-    first_rows: Sequence[int] | None = None  # a staircase: where each column begins
-    choices: Sequence[str] | Selection | None = None  # a drop-down
+    by_name: bool = False  # formulas say that name instead of its address
+    step: str = ""  # in an exercise: the step that it belongs to
+    shape: Shape = Shape()
+    choices: Mapping[str, str] | Selection | None = None  # a drop-down: each code with its label, or cells
     width: float | None = None
     align: str = ""  # where that differs from its look's
     parts: Sequence[Block] = ()  # for a stack: the blocks that hold its cells, from the top down
@@ -106,17 +134,50 @@ class Block:
         return self.values.reshape([axis.size for axis in self.axes if axis])
 
     @property
+    def integers(self) -> NDArray[np.int64]:
+        """The array as whole numbers, with 0 for a blank."""
+        return np.asarray(np.nan_to_num(self.array), dtype=np.int64)
+
+    @property
     def value(self) -> Any:
         return self.values.item()
 
-    @property
-    def exists(self) -> NDArray[np.bool_]:
-        """Which cells it has: all of them, unless it is a staircase."""
-        first_rows = np.asarray(self.first_rows or [0] * self.values.shape[1])
-        return np.asarray(np.arange(len(self.values))[:, None] >= first_rows)
+    def stretches(self) -> list[Stretch]:
+        """Where its templates are, from the top left."""
+        height, width = self.values.shape
+        if isinstance(self.formula, ByColumn):
+            templates = enumerate(self.formula.templates)
+            return [Stretch(range(height), range(at, at + 1), template) for at, template in templates]
+        by_row = _by_row(self.formula)
+        starts = sorted(row for row in by_row if row < height)
+        return [
+            Stretch(range(start, stop), range(width), template)
+            for start, stop in itertools.pairwise([*starts, height])
+            if (template := by_row[start])
+        ]
 
-    def first_row(self, column: int) -> int:
-        return self.first_rows[column] if self.first_rows else 0
+    def filled_cells(self) -> int:
+        """How many of its cells hold a formula."""
+        return sum(
+            stop - start
+            for rows, columns, _ in self.stretches()
+            for column in columns
+            for start, stop in self.shape.spans(column, rows.start, rows.stop)
+        )
+
+    def mentions(self) -> Iterator[int]:
+        """The serial numbers of the blocks that its formulas name."""
+        for stretch in self.stretches():
+            yield from (int(found[1]) for found in MENTION.finditer(stretch.template))
+
+    def rewrite(self, change: Callable[[str], str]) -> None:
+        """Apply a change to each of its templates."""
+        if isinstance(self.formula, str):
+            self.formula = change(self.formula)
+        elif isinstance(self.formula, ByColumn):
+            self.formula = ByColumn([change(template) for template in self.formula.templates])
+        else:
+            self.formula = {row: template and change(template) for row, template in _by_row(self.formula).items()}
 
 
 @dataclass(frozen=True)
@@ -129,95 +190,100 @@ class Selection:
         return f"\x02{self.block.serial} {len(self.block.selections) - 1} {flavour}\x03"
 
 
-Flag = Block | Selection | None
+Flag = Block | Selection | None  # cells of 1 or 0; None always holds
 
 
-def constant(title: str | Message | None, axes: Axes, values: ArrayLike, look: str = "", **extra: Any) -> Block:
+def constant(title: Title, axes: Axes, values: ArrayLike, look: str = "", **details: Unpack[Details]) -> Block:
+    """Cells with fixed values. One value fills them all."""
     rows, columns = (*axes, None, None)[:2]
     array = values if isinstance(values, np.ndarray) else _as_array(values)
     is_text = array.dtype.kind in "OU"
-    look = look or ("text" if is_text else "number" if array.dtype.kind == "f" else "count")
+    usual_look = "text" if is_text else "number" if array.dtype.kind == "f" else "count"
     array = array.astype(object if is_text else float, copy=False)
     shape = (rows.size if rows else 1, columns.size if columns else 1)
-    array = np.full(shape, array) if array.ndim == 0 else array.reshape(shape)
-    message = Message(f"blocks.{title}") if isinstance(title, str) else title
-    return Block(message, rows, columns, array, "constant", look, **extra)
+    return Block(
+        title=Message(f"blocks.{title}") if isinstance(title, str) else title,
+        rows=rows,
+        columns=columns,
+        values=np.full(shape, array) if array.ndim == 0 else array.reshape(shape),
+        look=look or usual_look,
+        **details,
+    )
 
 
 def calc(
-    title: str | Message | None,
+    title: Title,
     axes: Axes,
-    formula: Formula | Sequence[str | None],
+    formula: Formula,
     values: ArrayLike,
     look: str = "",
+    *,
     when: Sequence[Flag] = (),
     otherwise: str | Block = EMPTY,
-    **extra: Any,
+    **details: Unpack[Details],
 ) -> Block:
-    """A block of formulas. Where any of the 1-or-0 flags in `when` is 0, a cell gives `otherwise`."""
-    block = constant(title, axes, values, look, **extra)
-    block.role = "formula"
+    """A block of formulas. Where any of the flags in `when` is 0, a cell gives `otherwise`."""
+    block = constant(title, axes, values, look, **details)
+    block.kind = "formula"
     block.blank = NOT_AVAILABLE if otherwise == NOT_AVAILABLE else EMPTY
-    define(block, formula, when, otherwise)
+    define(block, formula, when=when, otherwise=otherwise)
     return block
 
 
-def define(
-    block: Block, formula: Formula | Sequence[str | None], when: Sequence[Flag] = (), otherwise: str | Block = EMPTY
-) -> None:
+def define(block: Block, formula: Formula, *, when: Sequence[Flag] = (), otherwise: str | Block = EMPTY) -> None:
     """Set a block's formula; called again for a formula that must name a later block, or its own."""
+    block.formula = formula
     flags = [flag for flag in when if flag is not None]
+    if not flags:
+        return
     condition = "*".join(f"{flag}" for flag in flags)
+    block.rewrite(lambda template: f"IF({condition}=1,{template},{otherwise})")
 
-    def guarded(template: str) -> str:
-        return f"IF({condition}=1,{template},{otherwise})" if flags else template
-
-    if isinstance(formula, str):
-        block.formula = guarded(formula)
-    elif isinstance(formula, ByColumn):
-        block.formula = ByColumn(list(map(guarded, formula.templates)))
-    else:
-        parts = formula.items() if isinstance(formula, Mapping) else enumerate(formula)
-        block.formula = {row: template and guarded(template) for row, template in parts}
-    if isinstance(otherwise, Block):
-        fallback = otherwise.value
+    if block.values.dtype == object:
+        fallback: Any = ""
+    elif isinstance(otherwise, Block):
+        fallback = otherwise.values
     else:
         fallback = np.nan if otherwise in (EMPTY, NOT_AVAILABLE) else float(otherwise)
     for flag in flags:
-        on = _aligned(flag, block) == 1
-        if not on.all():
-            block.values = np.where(on, block.values, "" if block.values.dtype == object else fallback)
+        holds = _aligned(flag, block) == 1
+        if not holds.all():
+            block.values = np.where(holds, block.values, fallback)
 
 
-def echo(source: Block, axes: Axes | None = None, when: Sequence[Flag] = (), **extra: Any) -> Block:
+def echo(
+    source: Block,
+    axes: Axes | None = None,
+    *,
+    title: Title = None,
+    look: str = "",
+    when: Sequence[Flag] = (),
+    **details: Unpack[Details],
+) -> Block:
     """Show a block again, perhaps turned on its side or cut to its first rows."""
     axes = source.axes if axes is None else axes
-    present = [axis for axis in axes if axis]
-    values = source.array[tuple(slice(axis.size) for axis in present)]
-    formula = f"{source[tuple(present)]}"
-    look = extra.pop("look", source.look)
-    if source.role == "input" and source.look == "text":
+    present = tuple(axis for axis in axes if axis)
+    values = source.array[tuple(slice(axis.size) for axis in present)] if present else source.values
+    formula = f"{source[present]}"
+    if source.kind == "input" and source.values.dtype == object:
         # A bare reference to an empty cell would show 0.
-        formula, values = formula + '&""', as_text(values)
-    return calc(extra.pop("title", source.title), axes, formula, values, look, when, **extra)
+        formula += '&""'
+        values = as_text(values)
+    return calc(title or source.title, axes, formula, values, look or source.look, when=when, **details)
 
 
 def numbering(title: str, axis: Axis, look: str = "count") -> Block:
-    return constant(title, (axis,), np.arange(1, axis.size + 1), look)
-
-
-def stack(title: str, axes: Axes, values: ArrayLike, look: str = "", **extra: Any) -> Block:
-    """One range for formulas to name, whose cells belong to the blocks later listed in its `parts`."""
-    return constant(title, axes, values, look, **extra)
+    return constant(title, (axis,), np.arange(axis.first, axis.first + axis.size), look)
 
 
 def across(first: Block, last: Block) -> str:
-    """One range over columns that stand side by side."""
-    return f"{first[0]}:{last[-1]:corner}"
+    """One range from the first cell of a block to the last cell of another on the same sheet."""
+    return f"{first[0, 0]:address}:{last[-1, -1]:corner}"
 
 
-def quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def row_of(table: Block, number: object) -> str:
+    """The row of a table with that number, as a range. One engine gets the shorter INDEX(table,row,0) wrong."""
+    return f"INDEX({table[:, 0]},{number}):INDEX({table[:, -1]},{number})"
 
 
 def as_text(cells: NDArray[Any]) -> NDArray[Any]:
@@ -231,6 +297,12 @@ def as_text(cells: NDArray[Any]) -> NDArray[Any]:
     return np.array([spell(cell) for cell in cells.ravel().tolist()], dtype=object).reshape(cells.shape)
 
 
+def _by_row(formula: str | Sequence[str | None] | Mapping[int, str | None]) -> Mapping[int, str | None]:
+    if isinstance(formula, str):
+        return {0: formula}
+    return formula if isinstance(formula, Mapping) else dict(enumerate(formula))
+
+
 def _as_array(values: ArrayLike) -> NDArray[Any]:
     # NumPy's fixed-width strings would turn numbers among text into text.
     has_text = isinstance(values, list | tuple) and any(isinstance(value, str) for value in values)
@@ -240,8 +312,8 @@ def _as_array(values: ArrayLike) -> NDArray[Any]:
 def _aligned(flag: Block | Selection, host: Block) -> NDArray[Any]:
     """A flag's values, shaped to broadcast over the block that it guards."""
     block = flag.block if isinstance(flag, Selection) else flag
-    axis = flag.indices[0] if isinstance(flag, Selection) else block.rows or block.columns
-    if not isinstance(axis, Axis):
+    index = flag.indices[0] if isinstance(flag, Selection) else block.rows or block.columns
+    if not isinstance(index, Axis):
         return block.values
-    line = block.values.ravel()[: axis.size]
-    return line[:, None] if axis is host.rows else line[None, :]
+    line = block.values.ravel()[: index.size]
+    return line[:, None] if index is host.rows else line[None, :]

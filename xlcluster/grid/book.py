@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from xlcluster.grid.addresses import Area, Place, area
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.charts import Chart
+from xlcluster.grid.looks import COLUMN_WIDTH
+from xlcluster.grid.resolving import Place
 from xlcluster.language import Language
+from xlcluster.notation.addresses import Area, Cell
 
 
 @dataclass
@@ -22,16 +24,18 @@ class Highlight:
 
 @dataclass(eq=False)
 class Sheet:
-    key: str  # the same in every language
     name: str
-    group: str  # sets the tab's colour
+    colour: str  # of its tab, as a key of TAB_COLOURS
+    column_width: float = COLUMN_WIDTH  # the narrowest that a column gets
     places: list[Place] = field(default_factory=list)
     merges: list[Area] = field(default_factory=list)
     widths: dict[int, float] = field(default_factory=dict)
     heights: dict[int, float] = field(default_factory=dict)
     charts: list[tuple[Chart, Area]] = field(default_factory=list)
     highlights: list[Highlight] = field(default_factory=list)
-    frozen: tuple[int, int] | None = None
+    frozen: Cell | None = None  # the first cell that scrolls
+    print_headings: range | None = None  # rows to repeat on every page
+    filtered: Area | None = None
     next_row: int = 0
     next_column: int = 0
 
@@ -39,16 +43,16 @@ class Sheet:
 @dataclass
 class Book:
     language: Language
-    colours: int  # how many cluster numbers get a colour
+    colours: int = 0  # how many cluster numbers get a colour
     sheets: list[Sheet] = field(default_factory=list)
     places: dict[int, Place] = field(default_factory=dict)
-    printed: list[tuple[Block, Block]] = field(default_factory=list)  # a text cell and whose formula it shows
+    printed: list[tuple[Block, Block]] = field(default_factory=list)  # a text cell, and whose formula it shows
     properties: dict[str, str] = field(default_factory=dict)
     saves_values: bool = True
 
     def put(self, sheet: Sheet, block: Block, row: int, column: int) -> None:
         place = self.places[block.serial] = Place(block, sheet.name, row, column)
-        if not block.parts:
+        if not block.parts and block.kind != "watched":
             sheet.places.append(place)
         for part in block.parts:
             self.put(sheet, part, row, column)
@@ -59,15 +63,3 @@ class Book:
 
     def named(self) -> dict[str, Block]:
         return {block.name: block for block in self.blocks() if block.name}
-
-    def extent(self, sheet: Sheet) -> Area | None:
-        """The rectangle around a sheet's inputs and formulas."""
-        live = [
-            area(self.places, place.block)
-            for place in sheet.places
-            if place.block.role != "constant" and place.block.look not in ("label", "unseen")
-        ]
-        if not live:
-            return None
-        tops, lefts, bottoms, rights = zip(*live, strict=True)
-        return Area(min(tops), min(lefts), max(bottoms), max(rights))

@@ -1,9 +1,10 @@
-"""The things that a sheet stacks up: text, facts and tables."""
+"""The things that a sheet stacks up: text, facts, columns and charts."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TypeAlias
 
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.charts import Chart
@@ -20,34 +21,78 @@ class Text:
 
 @dataclass
 class Printed:
-    """The first formula of a block, as the reader would type it."""
+    """A formula of a block, as the reader would type it."""
 
     block: Block
+
+
+@dataclass
+class Line:
+    """Texts side by side, each across so many columns."""
+
+    parts: Sequence[tuple[Text | Printed, int]]
+
+
+class Gap:
+    """An empty row."""
 
 
 @dataclass
 class Facts:
     """One-cell blocks, each beside its title."""
 
-    blocks: Sequence[Block]
+    blocks: Sequence[Block | None]
     label_columns: int = 3
 
 
 @dataclass
-class Table:
+class Columns:
     """Blocks side by side under their titles. Shorter blocks line up with the last row."""
 
     blocks: Sequence[Block | None]
-    heading_rows: int = field(default=2, kw_only=True)  # 1 only where no block has two axes
+    _: KW_ONLY
+    heading_rows: int = 2  # with 1, nothing is merged, so that the rows can be sorted
     freeze: int | None = None  # keep the headings, and this many columns, in view
-    headings: Mapping[Block, Block] = field(default_factory=dict)  # typed headings, in place of copies
-    above: Sequence[Mapping[Block, Block]] = field(default_factory=list)  # cells over some columns
+    filtered: bool = False
+    headings: Mapping[Block, Block] = field(default_factory=dict)  # cells that head a block in place of its own
+    above: Sequence[Mapping[Block, Block]] = field(default_factory=list)  # rows of cells over some blocks
+    below: Mapping[Block, Block] = field(default_factory=dict)  # a row of cells under some blocks
+    below_title: str = ""
 
 
-Item = Text | Printed | Facts | Table | Chart | None
+Piece = Text | Printed | Line | Gap | Facts | Columns | Chart
+# A list stands for its items. It can be filled or changed until the sheet is placed.
+Item: TypeAlias = "Piece | None | list[Item]"
 
 
 @dataclass
 class Panel:
     items: Sequence[Item]
     columns: int = 8  # how far its text runs
+
+
+def pieces(items: Iterable[Item]) -> Iterator[Piece]:
+    for item in items:
+        if isinstance(item, list):
+            yield from pieces(item)
+        elif item:
+            yield item
+
+
+def blocks_in(items: Iterable[Item]) -> Iterator[Block]:
+    """The blocks that these items will place. The headings that placing adds are not among them."""
+    for piece in pieces(items):
+        held: list[object] = []
+        match piece:
+            case Text():
+                held = [piece.words]
+            case Facts():
+                held = [*piece.blocks]
+            case Chart():
+                held = [piece.x_title, piece.y_title]
+            case Line():
+                held = [*blocks_in(part for part, _ in piece.parts)]
+            case Columns():
+                rows = (piece.headings, *piece.above, piece.below)
+                held = [*piece.blocks, *(cell for row in rows for cell in row.values())]
+        yield from (block for block in held if isinstance(block, Block))

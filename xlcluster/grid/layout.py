@@ -1,43 +1,46 @@
-"""Placement. A sheet is bands from top to bottom; a band is panels from left to right.
-
-No position depends on a value in a cell, so a workbook with edited inputs is laid out the same again.
-"""
+"""Placement. A sheet is bands from top to bottom; a band is panels from left to right."""
 
 from __future__ import annotations
 
 import math
 import textwrap
+from collections.abc import Mapping
 
-from xlcluster.grid.addresses import Area, runs
-from xlcluster.grid.blocks import MENTION, Block, as_text, constant, echo
+import numpy as np
+
+from xlcluster.grid.blocks import MENTION, Axis, Block, as_text, constant, echo
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.charts import Chart
-from xlcluster.grid.items import Facts, Item, Panel, Printed, Table, Text
-from xlcluster.grid.looks import COLUMN_WIDTH, LINE_HEIGHT, needed_width
+from xlcluster.grid.items import Columns, Facts, Gap, Line, Panel, Piece, Printed, Text, pieces
+from xlcluster.grid.looks import LINE_HEIGHT, needed_width
 from xlcluster.grid.printing import LONGEST_PRINTED
+from xlcluster.notation.addresses import Area
 
-GUTTER_WIDTH = 3
+_GUTTER_WIDTH = 2
 _WIDEST_FOR_HEADING = 20
-_LETTERS_PER_DIGIT = 1.08  # widths are in digits, and prose is narrower
-_TYPICAL_ADDRESS = "x" * 13
+_LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
+_TYPICAL_ADDRESS = "x" * 11
+_TALL_ROWS = {"title": 26, "status": 32}
+_LONG_TABLE = 30  # rows, past which a table may take several printed pages
 
 
 def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
-    top, left = sheet.next_row, 0
+    top = sheet.next_row
+    left = 0
     for panel in panels:
-        placer = _Placer(book, sheet, top, left, panel.columns)
-        for item in filter(None, panel.items):
-            placer.place(item)
+        placer = _Placer(book, sheet, row=top, left=left, columns=panel.columns)
+        for piece in pieces(panel.items):
+            placer.place(piece)
         sheet.next_row = max(sheet.next_row, placer.row)
         left = placer.right
-        if panel is not panels[-1] and not isinstance(panel.items[0], Chart):
-            sheet.widths.setdefault(left, GUTTER_WIDTH)
+        if panel is not panels[-1] and left > placer.left:
+            sheet.widths.setdefault(left, _GUTTER_WIDTH)
             left += 1
     sheet.next_column = max(sheet.next_column, left)
 
 
 def sign(book: Book, sheet: Sheet) -> None:
-    """A word in a right-hand corner. LibreOffice draws nothing past the last row and column that hold something."""
+    """A word past the last row and column. LibreOffice prints nothing beyond the cells that hold something."""
     ends_in_text = any(merge.top < merge.bottom == sheet.next_row - 1 for merge in sheet.merges)
     row = sheet.next_row if ends_in_text else 0
     sheet.next_row += ends_in_text
@@ -45,37 +48,40 @@ def sign(book: Book, sheet: Sheet) -> None:
     book.put(sheet, constant(None, (), "xlcluster", "signature"), row, sheet.next_column - 1)
 
 
-def lines_needed(words: str, width: float) -> int:
-    letters = int(width * _LETTERS_PER_DIGIT)
+def _lines_needed(words: str, width: float) -> int:
+    letters = max(int(width * _LETTERS_PER_DIGIT), 1)
     return 1 if len(words) <= letters else len(textwrap.wrap(words, letters))
 
 
 class _Placer:
-    def __init__(self, book: Book, sheet: Sheet, row: int, left: int, columns: int) -> None:
-        self.book, self.sheet = book, sheet
+    """Places one panel's pieces, from the top down."""
+
+    def __init__(self, book: Book, sheet: Sheet, *, row: int, left: int, columns: int) -> None:
+        self.book = book
+        self.sheet = sheet
         self.row = row
-        self.left, self.columns = left, columns
+        self.left = left
         self.right = left
+        self.columns = columns
         self.follows_text = False
 
-    def place(self, item: Item) -> None:
-        if self.follows_text and isinstance(item, Text) and item.look == "heading":
+    def place(self, piece: Piece) -> None:
+        if self.follows_text and isinstance(piece, Text) and piece.look == "heading":
             self.row += 1
-        self.follows_text = isinstance(item, Text | Printed)
-        match item:
-            case Text():
-                self._text(item)
-            case Printed():
-                self._printed(item.block)
+        self.follows_text = isinstance(piece, Text | Printed | Line)
+        match piece:
+            case Text() | Printed():
+                self._line(Line([(piece, self.columns)]))
+            case Line():
+                self._line(piece)
+            case Gap():
+                self.row += 1
             case Facts():
-                self._facts(item)
-            case Table():
-                self._table(item)
+                self._facts(piece)
+            case Columns():
+                self._columns(piece)
             case Chart():
-                right = self.left + item.columns
-                self.sheet.charts.append((item, Area(self.row, self.left, self.row + item.rows - 1, right - 1)))
-                self.right = max(self.right, right)
-                self.row += item.rows + 1
+                self._chart(piece)
 
     def _put(self, block: Block, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
         self.book.put(self.sheet, block, row, column)
@@ -83,97 +89,134 @@ class _Placer:
             self.sheet.merges.append(Area(row, column, row + rows - 1, column + columns - 1))
         self.right = max(self.right, column + max(columns, block.values.shape[1]))
 
-    def _title(self, block: Block, look: str) -> Block:
-        return constant(None, (), self.book.language.say(block.title) if block.title else "", look)
+    def _title(self, block: Block) -> str:
+        return self.book.language.say(block.title) if block.title else ""
 
     def _grow(self, row: int, height: float) -> None:
         if height > self.sheet.heights.get(row, LINE_HEIGHT):
             self.sheet.heights[row] = height
 
-    def _text(self, text: Text) -> Block:
-        if isinstance(text.words, Block):
-            block, lines = text.words, text.lines or 1
-            block.look = text.look
-        else:
-            block = constant(None, (), text.words, text.look)
-            fits = text.look in ("title", "heading")
-            lines = text.lines or (1 if fits else lines_needed(text.words, self.columns * COLUMN_WIDTH))
-        self._put(block, self.row, self.left, lines, self.columns)
-        if text.look in ("title", "status"):
-            self._grow(self.row, 30 if text.look == "title" else 36)
-        self.row += lines
-        return block
+    def _widen(self, column: int, width: float) -> None:
+        self.sheet.widths[column] = max(self.sheet.widths.get(column, 0), width, self.sheet.column_width)
 
-    def _printed(self, block: Block) -> None:
-        length = min(len(MENTION.sub(_TYPICAL_ADDRESS, runs(block)[-1].template)) + 10, LONGEST_PRINTED)
-        lines = math.ceil(length / (self.columns * COLUMN_WIDTH * 0.9))
-        self.book.printed.append((self._text(Text("", "formula", lines)), block))
+    def _width(self, column: int, columns: int) -> float:
+        return sum(self.sheet.widths.get(at, self.sheet.column_width) for at in range(column, column + columns))
+
+    def _line(self, line: Line) -> None:
+        texts = []
+        column = self.left
+        for part, columns in line.parts:
+            texts.append((*self._text(part, self._width(column, columns)), column, columns))
+            column += columns
+        height = max(lines for _, lines, _, _ in texts)
+        for block, _, column, columns in texts:
+            self._put(block, self.row, column, height, columns)
+            self._grow(self.row, _TALL_ROWS.get(block.look, 0))
+        self.row += height
+
+    def _text(self, part: Text | Printed, width: float) -> tuple[Block, int]:
+        """Its cell, and how many lines that needs."""
+        if isinstance(part, Printed):
+            cell = constant(None, (), "", "formula")
+            self.book.printed.append((cell, part.block))
+            sample = MENTION.sub(_TYPICAL_ADDRESS, part.block.stretches()[-1].template)
+            return cell, math.ceil(min(len(sample) + 8, LONGEST_PRINTED) / (width * _LETTERS_PER_DIGIT))
+        if isinstance(part.words, Block):
+            part.words.look = part.look
+            return part.words, part.lines or _lines_needed(str(part.words.value), width)
+        is_one_line = part.look in ("title", "heading")
+        lines = part.lines or (1 if is_one_line else _lines_needed(part.words, width))
+        return constant(None, (), part.words, part.look), lines
+
+    def _chart(self, chart: Chart) -> None:
+        if isinstance(chart.y_title, Block):
+            self._line(Line([(Text(chart.y_title, "y_title", 1), chart.columns)]))
+        right = self.left + chart.columns
+        self.sheet.charts.append((chart, Area(self.row, self.left, self.row + chart.rows - 1, right - 1)))
+        self.right = max(self.right, right)
+        self.row += chart.rows
+        if isinstance(chart.x_title, Block):
+            self._line(Line([(Text(chart.x_title, "x_title", 1), chart.columns)]))
+        self.row += 1
 
     def _facts(self, facts: Facts) -> None:
-        for block in facts.blocks:
-            label = self._title(block, "label")
-            self._put(label, self.row, self.left, columns=facts.label_columns)
-            self._grow(self.row, LINE_HEIGHT * lines_needed(label.value, facts.label_columns * COLUMN_WIDTH))
+        for block in filter(None, facts.blocks):
+            words = self._title(block)
+            self._put(constant(None, (), words, "label"), self.row, self.left, columns=facts.label_columns)
+            self._grow(self.row, LINE_HEIGHT * _lines_needed(words, self._width(self.left, facts.label_columns)))
             block.align = "right"
-            self._column(block, self.row, self.left + facts.label_columns)
+            self._body(block, self.row, self.left + facts.label_columns)
             self.row += 1
         self.row += 1
 
-    def _column(self, block: Block, row: int, column: int) -> None:
+    def _body(self, block: Block, row: int, column: int) -> None:
         self._put(block, row, column)
         width = needed_width(block)
         for offset in range(block.values.shape[1]):
             self._widen(column + offset, width)
         if block.look == "paragraph":
             for offset, words in enumerate(as_text(block.values[:, 0])):
-                self._grow(row + offset, LINE_HEIGHT * lines_needed(words, width - 2))
+                self._grow(row + offset, LINE_HEIGHT * _lines_needed(words, width - 2))
 
-    def _widen(self, column: int, width: float) -> None:
-        self.sheet.widths[column] = max(self.sheet.widths.get(column, 0), width, COLUMN_WIDTH)
-
-    def _table(self, table: Table) -> None:
+    def _columns(self, table: Columns) -> None:
         blocks = [block for block in table.blocks if block]
-        depth = table.heading_rows
         heading_row = self.row + len(table.above)
-        body = heading_row + depth
-        height = max(len(block.values) for block in blocks)
+        first_row = heading_row + table.heading_rows
+        end_row = first_row + max(len(block.values) for block in blocks)
+        lefts = {}
         column = self.left
         for block in blocks:
-            self._column(block, body + height - len(block.values), column)
-            self._headings(table, block, heading_row, column, depth)
-            for offset, cells in enumerate(table.above):
-                if block in cells:
-                    if block is next(iter(cells)):
-                        label = self._title(cells[block], "label")
-                        self._put(label, self.row + offset, self.left, columns=column - self.left)
-                    self._column(cells[block], self.row + offset, column)
+            lefts[block] = column
+            self._body(block, end_row - len(block.values), column)
+            self._headings(table, block, heading_row, column)
             column += block.values.shape[1]
+        for offset, cells in enumerate(table.above):
+            self._row_of_cells(cells, lefts, self.row + offset, self._title(next(iter(cells.values()))))
+        if table.below:
+            self._row_of_cells(table.below, lefts, end_row, table.below_title)
         if table.freeze is not None:
-            self.sheet.frozen = (body, table.freeze)
-        self.row = body + height + 1
+            self.sheet.frozen = (first_row, table.freeze)
+            if end_row - first_row > _LONG_TABLE:
+                self.sheet.print_headings = range(heading_row, first_row)
+        if table.filtered:
+            self.sheet.filtered = Area(first_row - 1, self.left, end_row - 1, column - 1)
+        self.row = end_row + bool(table.below) + 1
 
-    def _headings(self, table: Table, block: Block, row: int, column: int, depth: int) -> None:
-        title = self._title(block, "header")
-        labels, columns = table.headings.get(block), block.values.shape[1]
+    def _row_of_cells(self, cells: Mapping[Block, Block], lefts: Mapping[Block, int], row: int, title: str) -> None:
+        room = min(lefts[block] for block in cells) - self.left
+        self._put(constant(None, (), title, "row_title"), row, self.left, columns=room)
+        for block, cell in cells.items():
+            self._body(cell, row, lefts[block])
+
+    def _headings(self, table: Columns, block: Block, row: int, column: int) -> None:
+        labels = table.headings.get(block)
         if labels is None and block.columns and block.columns.labels:
             look = "cluster_header" if block.columns.coloured else "header"
             labels = echo(block.columns.labels, (None, block.columns), look=look)
-        rows = 1 if labels else depth
-        self._put(title, row, column, rows, columns)
-        self._fit_heading(title.value, row, column, rows, columns)
-        if labels is None:
-            return
-        self._put(labels, row + 1, column)
-        for offset, words in enumerate(as_text(labels.values[0])):
-            self._fit_heading(words, row + 1, column + offset)
+        title_rows = table.heading_rows - bool(labels)
+        if title_rows:
+            self._heading(self._title(block), row, column, title_rows, block.values.shape[1])
+        if labels:
+            self._put(labels, row + title_rows, column)
+            for offset, words in enumerate(as_text(labels.values[0])):
+                self._fit_heading(words, row + title_rows, column + offset)
+
+    def _heading(self, words: str, row: int, column: int, rows: int, columns: int) -> None:
+        # Every cell under a merge gets the style, or the border would go round the first cell only.
+        cells = np.full((rows, columns), "", dtype=object)
+        cells[0, 0] = words
+        self._put(
+            constant(None, (Axis("row", rows), Axis("column", columns)), cells, "header"), row, column, rows, columns
+        )
+        self._fit_heading(words, row, column, rows, columns)
 
     def _fit_heading(self, words: str, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
         """Wider columns come first, since a taller row would also stretch the panel beside this one."""
         longest_word = max(map(len, words.split()), default=0)
-        each = max(COLUMN_WIDTH, math.ceil(min(longest_word + 3, 40) / columns))
-        while rows * columns > 1 and each < _WIDEST_FOR_HEADING and lines_needed(words, each * columns - 3) > rows:
+        each = max(self.sheet.column_width, math.ceil(min(longest_word + 1, 40) / columns))
+        while each < _WIDEST_FOR_HEADING and _lines_needed(words, each * columns - 1.5) > rows:
             each += 1
         for offset in range(columns):
             self._widen(column + offset, each)
-        width = sum(self.sheet.widths[column + offset] for offset in range(columns))
-        self._grow(row, LINE_HEIGHT * (min(lines_needed(words, width - 3), 8) - rows + 1))
+        lines = min(_lines_needed(words, self._width(column, columns) - 1.5), 8)
+        self._grow(row, LINE_HEIGHT * (lines - rows + 1))

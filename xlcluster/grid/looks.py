@@ -5,27 +5,37 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.grid.blocks import Block
+from xlcluster.limits import FAR
 
 COLUMN_WIDTH = 12
 LINE_HEIGHT = 15.5
+
 _WIDEST_TEXT = 36
 _SAMPLE = 2000
-_FIXED_FORMATS = {"count": "0", "cluster": "0", "percent": "0.0%", "ratio": "0.000", "scientific": "0E+00"}
+_FIXED_FORMATS = {
+    "count": "0",
+    "cluster": "0",
+    "percent": "0.0%",
+    "ratio": "0.000",
+    "text": "General",
+    "name": "@",  # so that a name such as =1+1 stays text when it is edited
+}
+_LARGE = "[>=10000000]0.000E+00;[<=-10000000]-0.000E+00;"
 
 
 def number_format(block: Block) -> str:
+    """Data and its copies ("plain") show their own digits. Derived numbers line up their decimals."""
     if block.look in _FIXED_FORMATS:
         return _FIXED_FORMATS[block.look]
-    if block.role == "input" and block.look == "text":
-        return "@"  # so that a name such as =1+1 stays text when it is edited
-    if block.look not in ("number", "helper"):
+    if block.look not in ("number", "helper", "reach"):
         return "General"
     typical, largest = _magnitudes(block)
-    if typical < 0.001 or largest >= 1e12:
-        return "0.000E+00"
-    usual = "#,##0.0000" if typical < 0.1 else "#,##0.000" if typical < 1000 else "#,##0.0"
+    is_extreme = typical < 0.001 or largest >= 1e12
+    usual = "0.000E+00" if is_extreme else "#,##0." + "0" * _decimals(typical)
+    if block.look == "reach":
+        return f'[>={FAR / 10:.0E}]"–";{usual}'
     # Far larger numbers, pasted in later, would not fit the column.
-    return usual if largest >= 1e7 else f"[>=10000000]0.000E+00;[<=-10000000]-0.000E+00;{usual}"
+    return usual if largest >= 1e7 or typical < 0.001 else _LARGE + usual
 
 
 def needed_width(block: Block) -> float:
@@ -33,12 +43,18 @@ def needed_width(block: Block) -> float:
     if block.width:
         return block.width
     if block.values.dtype == object:
-        longest = max(len(str(cell)) for cell in block.values.ravel()[:_SAMPLE].tolist())
+        longest = max(len(str(cell or "")) for cell in block.values.ravel()[:_SAMPLE].tolist())
         return min(longest * 1.05 + 2, _WIDEST_TEXT)
     if block.look in _FIXED_FORMATS:
         return 0
-    largest = _magnitudes(block)[1]
-    return len(f"{largest:,.0f}") + 7 if largest < 1e12 else 0
+    typical, largest = _magnitudes(block)
+    if typical < 0.001 or largest >= 1e12:
+        return COLUMN_WIDTH
+    return len(f"{largest:,.0f}") + _decimals(typical) + 3
+
+
+def _decimals(typical: float) -> int:
+    return 4 if typical < 0.1 else 3 if typical < 10 else 2 if typical < 1000 else 1
 
 
 def _magnitudes(block: Block) -> tuple[float, float]:
@@ -47,5 +63,8 @@ def _magnitudes(block: Block) -> tuple[float, float]:
         return 1, 1
     flat = block.values.ravel()
     sizes = np.abs(flat[:: max(1, flat.size // _SAMPLE)])
-    sizes = np.sort(sizes[sizes > 1e-15])
+    sizes = sizes[sizes > 1e-15]
+    if block.look == "reach":
+        sizes = sizes[sizes < FAR]
+    sizes.sort()
     return (float(sizes[len(sizes) * 3 // 4]), float(sizes[-1])) if len(sizes) else (1, 1)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from xlcluster.grid.addresses import address, formulas, runs
 from xlcluster.grid.book import Book
+from xlcluster.grid.resolving import resolve
 from xlcluster.language import Language, phrases
+from xlcluster.notation.addresses import address
+from xlcluster.notation.formulas import TOKEN, function_name
 
 LONGEST_PRINTED = 260
-_TOKEN = re.compile(r"""("[^"]*"|'[^']*')|(?:_xlfn\.)?([A-Z][A-Z0-9]*)(?=\()|(,)|(?<=\d)\.(?=\d)""")
 
 
 def function_names(language: Language) -> dict[str, str]:
@@ -18,13 +19,14 @@ def function_names(language: Language) -> dict[str, str]:
 
 
 def translate(formula: str, language: Language) -> str:
-    def spell(token: re.Match[str]) -> str:
-        quoted, function, comma = token.groups()
-        if function:
-            return language(f"formulas.functions.{function}")
-        return quoted or language("formulas.separator" if comma else "formulas.decimal_mark")
+    def respell(token: re.Match[str]) -> str:
+        if token["function"]:
+            return language(f"formulas.functions.{function_name(token)}")
+        if token["number"]:
+            return token["number"].replace(".", language("formulas.decimal_mark"))
+        return language("formulas.separator") if token["comma"] else token[0]
 
-    return _TOKEN.sub(spell, formula)
+    return TOKEN.sub(respell, formula)
 
 
 def print_formulas(book: Book) -> None:
@@ -32,7 +34,7 @@ def print_formulas(book: Book) -> None:
     for cell, block in book.printed:
         place = book.places[block.serial]
         # Where the template changes on the way down, the first rows only copy a starting state.
-        top = runs(block)[-1].start
-        row, column, formula = next(found for found in formulas(book.places, block) if found[0] >= top)
-        words = f"{address(place.row + row, place.column + column)}:  ={translate(formula, book.language)}"
+        rows, columns, template = max(block.stretches(), key=lambda stretch: stretch.rows.start)
+        formula = translate(resolve(book.places, template, block).at(rows.start, columns.start), book.language)
+        words = f"{address(place.row + rows.start, place.column + columns.start)}: ={formula}"
         cell.values[0, 0] = words if len(words) <= LONGEST_PRINTED else words[: LONGEST_PRINTED - 1] + "…"

@@ -1,4 +1,4 @@
-"""Each method in plain NumPy, returning every intermediate step. Nothing here knows of spreadsheets.
+"""The NumPy that several methods share. Nothing here knows of sheets.
 
-Shapes use n rows, d variables and k clusters. Cluster numbers count from 1, and 0 means "none yet".
+A method's reference takes settings and inputs, and returns arrays by meaning. `verify` compares a workbook with them.
 """

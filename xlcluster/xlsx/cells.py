@@ -5,20 +5,23 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from xlcluster.grid.addresses import Pattern, Place, letters, resolve, row_numbers, runs
 from xlcluster.grid.blocks import NOT_AVAILABLE, Block
 from xlcluster.grid.book import Book, Sheet
+from xlcluster.grid.resolving import Place, resolve
+from xlcluster.notation.addresses import Area, letters, row_numbers
+from xlcluster.notation.patterns import Pattern, Shape
 from xlcluster.xlsx.styles import Styles
 
 _CELLS_AT_ONCE = 40_000
-_LONGEST_TEXT = 32_767
+_LONGEST_TEXT = 32_767  # UTF-16 units, of which an emoji takes two
+_SHARED_FROM = 200  # rows
 # What XML forbids, and the underscore of text that would itself read as such an escape.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -28,7 +31,9 @@ def escape(text: str) -> str:
 
 
 def escape_text(text: str) -> str:
-    return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text[:_LONGEST_TEXT]))
+    if len(text) > _LONGEST_TEXT // 2:
+        text = text.encode("utf-16-le", "replace")[: 2 * _LONGEST_TEXT].decode("utf-16-le", "ignore")
+    return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", escape(text))
 
 
 def spell(numbers: NDArray[Any]) -> list[str]:
@@ -40,7 +45,8 @@ def spell(numbers: NDArray[Any]) -> list[str]:
 
 def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[bytes]:
     """The sheet's <row> elements, a few thousand cells at a time. `styles` follows `sheet.places`."""
-    strips = [_Strips(book, *pair) for pair in zip(sheet.places, styles, strict=True)]
+    shared_ids = count()
+    strips = [_Strips(book, place, own, shared_ids) for place, own in zip(sheet.places, styles, strict=True)]
     # Blocks never overlap, so taking them from left to right keeps each row's cells in order.
     strips.sort(key=lambda strip: strip.place.column)
     step = max(_CELLS_AT_ONCE // max(sheet.next_column, 1), 200)
@@ -51,14 +57,17 @@ def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[by
         yield ("</row>".join(map("".join, rows)) + "</row>").encode()
 
 
-def merges(sheet: Sheet) -> bytes:
-    """These follow the rows directly. Through openpyxl they would take a tenth of a small workbook's time."""
-    ranges = "".join(f'<mergeCell ref="{merge.a1()}"/>' for merge in sheet.merges)
-    return f"<mergeCells>{ranges}</mergeCells>".encode() if ranges else b""
+def after_rows(sheet: Sheet) -> bytes:
+    """The filter and the merges. Through openpyxl, merges would take a tenth of a small workbook's time."""
+    xml = f'<autoFilter ref="{sheet.filtered.a1()}"/>' if sheet.filtered else ""
+    if sheet.merges:
+        ranges = "".join(f'<mergeCell ref="{merge.a1()}"/>' for merge in sheet.merges)
+        xml += f"<mergeCells>{ranges}</mergeCells>"
+    return xml.encode()
 
 
 def sheet_styles(sheet: Sheet, styles: Styles) -> list[list[int]]:
-    return [styles.of_columns(place.block) if place.block.look != "unseen" else [] for place in sheet.places]
+    return [styles.of_columns(place.block) for place in sheet.places]
 
 
 def cache(values: NDArray[Any], as_text: bool) -> str:
@@ -77,41 +86,65 @@ def _row_tag(sheet: Sheet, row: int) -> str:
 class _Strips:
     """One block's cells, made a column at a time with no object per cell."""
 
-    def __init__(self, book: Book, place: Place, styles: list[int]) -> None:
+    def __init__(self, book: Book, place: Place, styles: list[int], shared_ids: Iterator[int]) -> None:
         block = place.block
-        self.place, self.styles, self.saves_values = place, styles, book.saves_values
-        self.runs: list[tuple[int, int, range, Pattern | None]] = [(0, len(block.values), range(len(styles)), None)]
-        if block.role == "formula":
-            self.runs = [
-                (*run[:3], resolve(book.places, run.template, block, place.sheet, escape)) for run in runs(block)
+        self.place = place
+        self.styles = styles
+        self.saves_values = book.saves_values
+        self.shared_ids = shared_ids
+        self.shared: dict[tuple[int, int], int] = {}  # by a strip's first row and its column
+        self.stretches: list[tuple[range, range, Pattern | None]] = [
+            (range(len(block.values)), range(len(styles)), None)
+        ]
+        if block.kind == "formula":
+            self.stretches = [
+                (rows, columns, _escaped(resolve(book.places, template, block)))
+                for rows, columns, template in block.stretches()
             ]
 
     def append_to(self, rows: list[list[str]], top: int) -> None:
-        block, _, first_row, first_column = self.place
-        shift = first_row - top
-        for run_start, run_stop, columns, pattern in self.runs:
-            stop = min(run_stop, len(rows) - shift)
-            if max(run_start, -shift) >= stop:
-                continue
-            for column in columns:
-                style = self.styles[column]
-                start = max(run_start, -shift, block.first_row(column))
-                if start >= stop:
-                    continue
-                values = block.values[start:stop, column]
-                pieces = [
-                    repeat(f'<c r="{letters(first_column + column)}'),
-                    row_numbers(first_row + start, first_row + stop),
-                ]
-                if block.role == "task":
-                    pieces.append(repeat(f'" s="{style}"/>'))
-                elif pattern is None:
-                    pieces += _constants(values, f'" s="{style}"')
-                else:
-                    openings, endings = _results(block, values if self.saves_values else None, f'" s="{style}"')
-                    pieces += (openings, *pattern.pieces(column, start, stop), *endings)
-                cells = map("".join, zip(*pieces, strict=False))
-                deque(map(list.append, rows[shift + start : shift + stop], cells), maxlen=0)
+        """Add its cells to those rows of the sheet, the first of which is row `top`."""
+        block = self.place.block
+        shift = self.place.row - top
+        for own_rows, columns, pattern in self.stretches:
+            first = max(own_rows.start, -shift)
+            last = min(own_rows.stop, len(rows) - shift)
+            for column in columns if first < last else ():
+                for start, stop in block.shape.spans(column, first, last):
+                    pieces = self._pieces(pattern, own_rows, column, start, stop)
+                    cells = map("".join, zip(*pieces, strict=False))
+                    deque(map(list.append, rows[shift + start : shift + stop], cells), maxlen=0)
+
+    def _pieces(self, pattern: Pattern | None, rows: range, column: int, start: int, stop: int) -> list[Iterable[str]]:
+        block = self.place.block
+        values = block.values[start:stop, column]
+        style = f'" s="{self.styles[column]}"'
+        pieces = [
+            repeat(f'<c r="{letters(self.place.column + column)}'),
+            row_numbers(self.place.row + start, self.place.row + stop),
+        ]
+        if block.kind == "task":
+            return [*pieces, repeat(f"{style}/>")]
+        if pattern is None:
+            return pieces + _constants(values, style)
+        openings, endings = _results(block, values if self.saves_values else None, style)
+        if len(rows) >= _SHARED_FROM and block.shape == Shape() and pattern.fills("down"):
+            return [*pieces, openings, self._shared(pattern, rows, column, start), *endings]
+        return [*pieces, openings, *Pattern(["<f>", *pattern.parts, "</f>"]).pieces(column, start, stop), *endings]
+
+    def _shared(self, pattern: Pattern, rows: range, column: int, start: int) -> Iterable[str]:
+        """A column that fills down is stored once, as Excel stores it. It is quicker to write and to open."""
+        first = []
+        if start == rows.start:
+            number = self.shared[start, column] = next(self.shared_ids)
+            left = self.place.column + column
+            cells = Area(self.place.row + start, left, self.place.row + rows.stop - 1, left).a1()
+            first = [f'<f t="shared" ref="{cells}" si="{number}">{pattern.at(start, column)}</f>']
+        return chain(first, repeat(f'<f t="shared" si="{self.shared[rows.start, column]}"/>'))
+
+
+def _escaped(pattern: Pattern) -> Pattern:
+    return Pattern([escape(part) if isinstance(part, str) else part for part in pattern.parts])
 
 
 def _constants(values: NDArray[Any], style: str) -> list[Iterable[str]]:
@@ -130,9 +163,10 @@ def _constant(value: object) -> str:
 
 def _results(block: Block, values: NDArray[Any] | None, style: str) -> tuple[Iterable[str], list[Iterable[str]]]:
     """What stands before each formula, and after it."""
-    number, text = style + "><f>", style + ' t="str"><f>'
+    number = style + ">"
+    text = style + ' t="str">'
     if values is None:
-        return repeat(number), [repeat("</f></c>")]
+        return repeat(number), [repeat("</c>")]
     openings: Iterable[str] = repeat(number)
     if values.dtype == object:
         cells = values.tolist()
@@ -141,7 +175,7 @@ def _results(block: Block, values: NDArray[Any] | None, style: str) -> tuple[Ite
     else:
         words = spell(values)
         if np.isnan(values).any():
-            opening, word = (style + ' t="e"><f>', "#N/A") if block.blank == NOT_AVAILABLE else (text, "")
+            opening, word = (style + ' t="e">', "#N/A") if block.blank == NOT_AVAILABLE else (text, "")
             openings = [opening if spelt == "null" else number for spelt in words]
             words = [word if spelt == "null" else spelt for spelt in words]
-    return openings, [repeat("</f><v>"), words, repeat("</v></c>")]
+    return openings, [repeat("<v>"), words, repeat("</v></c>")]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from openpyxl.chart import LineChart, ScatterChart
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrRef
-from openpyxl.chart.label import DataLabelList
+from openpyxl.chart.label import DataLabel, DataLabelList
 from openpyxl.chart.layout import Layout, ManualLayout
 from openpyxl.chart.legend import Legend, LegendEntry
 from openpyxl.chart.marker import Marker
@@ -27,14 +27,19 @@ from openpyxl.drawing.text import (
     RichTextProperties,
 )
 
-from xlcluster.grid.addresses import Area, area, reference
 from xlcluster.grid.blocks import Block, Selection
 from xlcluster.grid.book import Book
 from xlcluster.grid.charts import Chart, Series
+from xlcluster.grid.resolving import locate
+from xlcluster.notation.addresses import Area
 from xlcluster.xlsx.styles import INK, NAVY, PALETTE
 
 _POINT = 12_700  # in a drawing's units
-_SYMBOLS: tuple[Any, ...] = ("circle", "square", "triangle", "diamond", "star", "plus", "dash")
+_SYMBOLS: tuple[Any, ...] = ("circle", "square", "triangle", "diamond", "star", "plus", "dash", "diamond")
+# Excel draws these as squares when they are filled.
+_STROKES = ("star", "plus")
+_TICKS = "[>=100000000]0.0##E+0;[<=-100000000]-0.0##E+0;General"
+_LABEL_SIDES: dict[str, Any] = {"right": "r", "above": "t", "upright": "b"}
 _MOST_LEGEND_ENTRIES = 16
 
 
@@ -51,16 +56,17 @@ class Charts:
         # Asked for gaps in a line chart, LibreOffice draws an unused cluster's #N/A as 0.
         drawn.display_blanks = "span" if chart.kind == "categories" else "gap"
         drawn.roundedCorners = False
-        drawn.title = _title(chart.title, 1200)
+        drawn.title = _title(chart.title, 1200) if chart.title else None
         drawn.series = [self._series(chart, series, index) for index, series in enumerate(chart.series)]
         for axis, words, side in ((drawn.x_axis, chart.x_title, "b"), (drawn.y_axis, chart.y_title, "l")):
             axis.delete = False
             axis.axPos = side
-            axis.title = _title(words, 1000) if words else None
-            axis.tickLblPos, axis.crosses = "low", "autoZero"
+            axis.title = _title(words, 1000) if words and isinstance(words, str) else None
+            axis.tickLblPos = "low"
+            axis.crosses = "autoZero"
             if hasattr(axis, "crossBetween"):
                 axis.crossBetween = "between" if chart.kind == "categories" else "midCat"
-            axis.numFmt = NumFmt("General", sourceLinked=False)
+            axis.numFmt = NumFmt(_TICKS, sourceLinked=False)
             axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E8E8E8")))
             axis.spPr = GraphicalProperties(ln=LineProperties(solidFill="BBBBBB"))
         if chart.x_range:
@@ -70,7 +76,11 @@ class Charts:
             _leave_room_for_leaves(drawn, chart)
         unlisted = [LegendEntry(idx=i, delete=True) for i, series in enumerate(chart.series) if not series.in_legend]
         shown = chart.legend and len(chart.series) - len(unlisted) <= _MOST_LEGEND_ENTRIES
-        drawn.legend = Legend(legendPos="r", legendEntry=unlisted, overlay=False) if shown else None
+        drawn.legend = (
+            Legend(legendPos="r" if chart.kind == "categories" else "b", legendEntry=unlisted, overlay=False)
+            if shown
+            else None
+        )
         corners = (AnchorMarker(col=where.left, row=where.top), AnchorMarker(col=where.right + 1, row=where.bottom + 1))
         drawn.anchor = TwoCellAnchor(_from=corners[0], to=corners[1])
         built: ScatterChart | LineChart = drawn
@@ -78,14 +88,15 @@ class Charts:
 
     def _cells(self, target: Block | Selection) -> str:
         block = target.block if isinstance(target, Selection) else target
-        _, _, row, column = self._book.places[block.serial]
-        top, left, bottom, right = area(self._book.places, target)
-        text = reference(self._book.places, target)
-        self.plotted[text] = block.values[top - row : bottom - row + 1, left - column : right - column + 1].ravel()
-        return text
+        place = self._book.places[block.serial]
+        cells = locate(self._book.places, target)
+        from_corner = block.values[cells.area.top - place.row :, cells.area.left - place.column :]
+        self.plotted[str(cells)] = from_corner[: cells.area.height, : cells.area.width].ravel()
+        return str(cells)
 
     def _series(self, chart: Chart, series: Series, index: int) -> LineSeries:
-        x, y = self._cells(series.x), NumDataSource(NumRef(f=self._cells(series.y)))
+        x = self._cells(series.x)
+        y = NumDataSource(NumRef(f=self._cells(series.y)))
         if chart.kind == "categories":
             drawn = LineSeries(idx=index, order=index, cat=AxDataSource(strRef=StrRef(x)), val=y)
         else:
@@ -96,23 +107,25 @@ class Charts:
         colour = NAVY if series.cluster is None else PALETTE[series.cluster % len(PALETTE)]
         drawn.marker = _marker(series, colour, len(self.plotted[x]))
         drawn.spPr = GraphicalProperties(ln=_line(series, colour))
-        if series.look == "label":
-            drawn.dLbls = _name_below()
+        if series.label:
+            drawn.dLbls = _name_label(series, INK if series.cluster is None else colour)
         return drawn
 
 
 def _marker(series: Series, colour: str, points: int) -> Marker:
-    if series.look in ("branches", "cut", "label"):
+    if series.look in ("branches", "cut", "tag"):
         return Marker("none")
-    if series.look == "centroids":
+    if series.look == "centres":
         return Marker("x", 14, GraphicalProperties(ln=LineProperties(solidFill=INK, w=2 * _POINT), noFill=True))
     size = 4 if series.look == "path" or points > 500 else 6 if points > 40 else 8
     symbol = _SYMBOLS[(series.cluster or 0) % len(_SYMBOLS)]
+    if symbol in _STROKES:
+        return Marker(symbol, size + 2, GraphicalProperties(noFill=True, ln=LineProperties(solidFill=colour, w=19_000)))
     return Marker(symbol, size, GraphicalProperties(solidFill=colour, ln=LineProperties(solidFill=colour)))
 
 
 def _line(series: Series, colour: str) -> LineProperties:
-    if series.look in ("points", "centroids", "label"):
+    if series.look in ("points", "centres", "tag"):
         return LineProperties(noFill=True)
     if series.look == "cut":
         return LineProperties(solidFill=PALETTE[5], w=19_000, prstDash="dash")
@@ -128,13 +141,20 @@ def _title(words: str, size: int) -> Title:
     return Title(tx=Text(rich=RichText(p=[paragraph])), overlay=False)
 
 
-def _name_below() -> DataLabelList:
-    upright = RichText(
-        RichTextProperties(rot=-5_400_000, vert="horz"),
-        p=[Paragraph(pPr=ParagraphProperties(defRPr=CharacterProperties(sz=900)), endParaRPr=CharacterProperties())],
+def _name_label(series: Series, colour: str) -> DataLabelList:
+    """The series' name beside its first point."""
+    turn = RichTextProperties(rot=-5_400_000 if series.label == "upright" else 0, vert="horz")
+    font = CharacterProperties(
+        sz=900 if series.cluster is None else 1000, b=series.cluster is not None, solidFill=colour
     )
-    hidden: dict[str, Any] = dict.fromkeys(("showVal", "showCatName", "showLegendKey", "showPercent"), False)
-    return DataLabelList(txPr=upright, dLblPos="b", showSerName=True, showBubbleSize=False, **hidden)
+    text = RichText(turn, p=[Paragraph(pPr=ParagraphProperties(defRPr=font), endParaRPr=CharacterProperties())])
+    hidden: dict[str, Any] = dict.fromkeys(
+        ("showVal", "showCatName", "showLegendKey", "showPercent", "showBubbleSize"), False
+    )
+    shown: dict[str, Any] = {"txPr": text, "dLblPos": _LABEL_SIDES[series.label], "showSerName": True, **hidden}
+    if series.look == "tag":
+        return DataLabelList(**shown)
+    return DataLabelList(dLbl=[DataLabel(idx=0, **shown)], showSerName=False, **hidden)
 
 
 def _leave_room_for_leaves(drawn: Any, chart: Chart) -> None:

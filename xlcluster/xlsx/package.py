@@ -12,12 +12,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl.writer.excel import ExcelWriter
 
-from xlcluster.grid.addresses import Area
 from xlcluster.grid.book import Book
-from xlcluster.xlsx.cells import cache, merges, sheet_rows, sheet_styles
+from xlcluster.notation.addresses import Area
+from xlcluster.xlsx.cells import after_rows, cache, sheet_rows, sheet_styles
 from xlcluster.xlsx.charts import Charts
 from xlcluster.xlsx.skeleton import skeleton
-from xlcluster.xlsx.styles import Styles
+from xlcluster.xlsx.styles import Styles, with_fonts_in_order
 
 _EMPTY_CELLS = re.compile(rb"<sheetData\s*/>|<sheetData>\s*</sheetData>")
 _DIMENSION = re.compile(rb'(?<=<dimension ref=")[^"]*')
@@ -44,7 +44,8 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
             caches[kind, cells] = cache(charts.plotted[unescape(cells)], as_text=kind == "str")
         return found[0] + caches[kind, cells]
 
-    total, done = sum(sheet.next_row * sheet.next_column for sheet in book.sheets), 0
+    total = sum(sheet.next_row * sheet.next_column for sheet in book.sheets)
+    done = 0
     with (
         ZipFile(empty) as parts,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
@@ -59,12 +60,14 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
                     used = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1).a1().encode()
                     entry.write(_DIMENSION.sub(used, head) + b"<sheetData>")
                     _write_while_making(sheet_rows(book, sheet, numbers), entry, compressor)
-                    part = b"</sheetData>" + merges(sheet) + tail
+                    part = b"</sheetData>" + after_rows(sheet) + tail
                     done += sheet.next_row * sheet.next_column
                     if progress:
                         progress(done / total)
                 elif name.startswith("xl/charts/"):
                     part = _CHART_REFERENCE.sub(with_cache, part.decode()).encode()
+                elif name == "xl/styles.xml":
+                    part = with_fonts_in_order(part)
                 entry.write(part)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 
 from openpyxl.cell import Cell
@@ -14,7 +15,11 @@ from xlcluster.grid.looks import number_format
 
 # Okabe and Ito's colour-blind-safe palette; a darker yellow shows up on white.
 PALETTE = ("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00", "B8A900", "555555")
-INK, NAVY, GREY = "1A1A1A", "1F3864", "666666"
+INK = "1A1A1A"
+NAVY = "1F3864"
+GREY = "666666"
+_FONT_ORDER = b"b i sz color name family charset scheme".split()
+_ELEMENT = re.compile(rb"<(\w+)[^>]*/>")
 TAB_COLOURS = {"answer": "009E73", "input": "E69F00", "working": "0072B2", "reference": "999999"}
 
 
@@ -33,6 +38,7 @@ class Look:
     across: str = "right"
     down: str = "center"
     wrap: bool = False
+    shrink: bool = True  # to fit its column, unless it wraps
     border: str = ""
     indent: int = 0
 
@@ -41,13 +47,19 @@ _HEADER = Look(colour="FFFFFF", fill=NAVY, bold=True, across="center", wrap=True
 _NOTE = Look(colour="404040", across="left", down="top", wrap=True)
 _NUMBER = Look(indent=1)
 LOOKS = {
-    "title": Look(colour=NAVY, bold=True, size=18, across="left"),
+    "title": Look(colour=NAVY, bold=True, size=16, across="left"),
     "heading": Look(colour=NAVY, bold=True, size=12, across="left", down="bottom"),
     "status": Look(bold=True, size=12, across="left", wrap=True, indent=1),
+    "verdict": Look(bold=True, across="left"),
+    "step": Look(colour=NAVY, bold=True, across="left", wrap=True),
+    "x_title": Look(across="center"),
+    "y_title": Look(across="left"),
+    "row_title": Look(bold=True, indent=1),
     "note": _NOTE,
     "notice": replace(_NOTE, colour="9C4A00", bold=True),
     "formula": replace(_NOTE, colour=NAVY, font="Consolas", size=9, fill="F1F4F9", down="center"),
     "label": Look(across="left", wrap=True),
+    "guidance": Look(colour=NAVY, fill="F1F4F9", across="left", wrap=True, indent=1),
     "header": _HEADER,
     "cluster_header": replace(_HEADER, colour=INK),
     "text": Look(across="left", indent=1),
@@ -57,7 +69,10 @@ LOOKS = {
     "percent": _NUMBER,
     "ratio": _NUMBER,
     "helper": replace(_NUMBER, colour=GREY),
-    "scientific": replace(_NUMBER, colour=GREY),
+    "reach": _NUMBER,
+    "name": Look(across="left", indent=1),
+    "index": Look(across="left", shrink=False),
+    "code": Look(colour=GREY, size=9, across="left", shrink=False),
     "signature": Look(colour="999999", size=9, down="top"),
     "count": Look(across="center"),
     "word": Look(across="center"),
@@ -84,6 +99,16 @@ def cluster_style(cluster: int) -> DifferentialStyle:
     return DifferentialStyle(fill=_fill(tint(cluster)))
 
 
+def with_fonts_in_order(styles: bytes) -> bytes:
+    """openpyxl writes a font's elements in an order that the Open XML SDK's validator rejects."""
+
+    def in_order(font: re.Match[bytes]) -> bytes:
+        elements = sorted(_ELEMENT.finditer(font[1]), key=lambda element: _FONT_ORDER.index(element[1]))
+        return b"<font>" + b"".join(element[0] for element in elements) + b"</font>"
+
+    return re.sub(rb"<font>(.*?)</font>", in_order, styles)
+
+
 class Styles:
     """Registers styles with openpyxl, and gives their numbers to the rows written around it."""
 
@@ -92,14 +117,16 @@ class Styles:
         self._numbers: dict[tuple[Look, str], int] = {}
 
     def of_columns(self, block: Block) -> list[int]:
-        look, numbers, columns = LOOKS[block.look], number_format(block), block.values.shape[1]
+        look = LOOKS[block.look]
+        numbers = number_format(block)
+        columns = block.values.shape[1]
         if block.look == "cluster_header":
             return [self._number(replace(look, fill=tint(column)), numbers) for column in range(columns)]
         if block.align:
             look = replace(look, across=block.align, indent=int(block.align != "center"))
-        if block.role == "input":
+        if block.kind == "input":
             look = replace(look, colour="0000C8", fill="FFFBE6", border="D9D2B0")
-        elif block.role == "task":
+        elif block.kind == "task":
             look = replace(look, fill="E2F0FB", border="7FA8C9")
         return [self._number(look, numbers)] * columns
 
@@ -111,7 +138,7 @@ class Styles:
                 horizontal=look.across,
                 vertical=look.down,
                 wrap_text=look.wrap,
-                shrink_to_fit=not look.wrap,
+                shrink_to_fit=look.shrink and not look.wrap,
                 indent=look.indent,
             )
             cell.number_format = numbers

@@ -1,0 +1,1 @@
+"""A package for each method, and what they share: their interface, options, planning and result."""

@@ -1,0 +1,137 @@
+"""Planning k-means: its start, its layout and its size."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from xlcluster.language import InputError, Message
+from xlcluster.limits import MAX_FORMULAS, MAX_ITERATIONS
+from xlcluster.methods.kmeans import KMeansOptions, KMeansSettings
+from xlcluster.methods.problem import Problem, padded, padded_texts
+from xlcluster.methods.result import Result, result_of
+from xlcluster.methods.size import check_size, shared_formulas
+from xlcluster.methods.starts import (
+    LONGEST_RUN,
+    Start,
+    chosen_start,
+    outcome_of,
+    with_spare_columns,
+    with_spare_sheets,
+)
+from xlcluster.reference.lloyd import Run
+
+DYNAMIC_CLUSTERS = 8  # that a small dynamic workbook has room for
+
+_COMFORTABLE_FORMULAS = 200_000
+_COMFORTABLE_SHEETS = 40
+_MOST_ROWS_FOR_DISTANCE_COLUMNS = 1100
+_MOST_DISTANCE_CELLS = 400_000
+_MOST_COPIED_CELLS = 20_000
+_LONGEST_WHOLE_RUN = 20_000  # rows times iterations
+_FEWEST_DYNAMIC_ITERATIONS = 20
+_KEPT_ITERATIONS = 3
+_DRAWN_STARTS = ("best", "kmeans++", "random")
+
+
+def cluster(problem: Problem, options: KMeansOptions) -> Result:
+    problem.check_clusters(options.k)
+    if options.spare_rows is not None and options.layout == "steps":
+        raise InputError("errors.spare_rows_need_dynamic")
+    layout = "dynamic" if options.spare_rows is not None else options.layout
+    _check_size(_sized(problem, options, layout or "dynamic", needed=2))
+
+    start = chosen_start(problem, options.start, options.k)
+    may_join_late = options.start == "best" and options.iterations is None
+    whole = start.run(problem, LONGEST_RUN if may_join_late else options.iterations or MAX_ITERATIONS)
+    notes = []
+    if layout is None:
+        layout = "steps" if _is_comfortable(problem, options, len(whole.centroids)) else "dynamic"
+        notes += [Message("terminal.chose_dynamic")] if layout == "dynamic" else []
+    if may_join_late and _is_too_long(problem, options, layout, whole):
+        start = start.joined_late(problem, whole, _KEPT_ITERATIONS)
+    elif layout == "dynamic" or options.start in _DRAWN_STARTS:
+        start = start.as_centroids(problem)
+
+    stored = start.run(problem, options.iterations or MAX_ITERATIONS)
+    needed = len(stored.centroids)
+    settings = replace(
+        _sized(problem, options, layout, needed),
+        start=start.kind,
+        start_is_best=options.start == "best",
+        chart_variables=problem.chart_variables(stored.labels),
+    )
+    _check_size(settings)
+    choices = {"clusters": str(options.k), "start": start.description, "iterations": str(settings.iterations)}
+    plan = problem.plan(settings, _inputs(problem, settings, start), choices, notes)
+    outcome = [outcome_of("iteration", needed, stored.converged)]
+    result = result_of(problem, plan, stored.labels, clusters=options.k, outcome=outcome)
+    return replace(result, converged=stored.converged, iterations=needed if stored.converged else None)
+
+
+def formula_count(settings: KMeansSettings) -> int:
+    """An estimate from the tables that grow with the rows or with the centroids."""
+    if settings.layout == "steps":
+        each_row = settings.clusters + 4 + settings.named_rows + settings.variables * settings.copies_points
+    else:
+        each_row = settings.clusters + 2 if settings.distance_columns else 2
+    each_iteration = settings.rows * each_row + settings.clusters * settings.variables
+    return shared_formulas(settings) + settings.iterations * each_iteration
+
+
+def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -> KMeansSettings:
+    if layout == "steps":
+        iterations = options.iterations or with_spare_sheets(needed)
+        copies_points = problem.table.values.size <= _MOST_COPIED_CELLS
+        return problem.settings(KMeansSettings, clusters=options.k, iterations=iterations, copies_points=copies_points)
+
+    usual_spare = int(np.clip(problem.rows // 10, 50, 500))
+    rows = problem.rows + (usual_spare if options.spare_rows is None else options.spare_rows)
+    is_small = rows <= _MOST_ROWS_FOR_DISTANCE_COLUMNS
+    iterations = options.iterations or max(with_spare_columns(needed, rows), _FEWEST_DYNAMIC_ITERATIONS * is_small)
+    room = max(options.k, DYNAMIC_CLUSTERS)
+    distance_columns = is_small and rows * iterations * room <= _MOST_DISTANCE_CELLS
+    return problem.settings(
+        KMeansSettings,
+        layout="dynamic",
+        rows=rows,
+        clusters=room if distance_columns else options.k,
+        iterations=iterations,
+        distance_columns=distance_columns,
+        spare_room=True,
+        scaled=True,
+    )
+
+
+def _check_size(settings: KMeansSettings) -> None:
+    check_size(formula_count(settings), Message("errors.use_dynamic") if settings.layout == "steps" else None)
+
+
+def _is_comfortable(problem: Problem, options: KMeansOptions, needed: int) -> bool:
+    has_few_sheets = options.iterations is not None or needed <= _COMFORTABLE_SHEETS
+    return has_few_sheets and formula_count(_sized(problem, options, "steps", needed)) <= _COMFORTABLE_FORMULAS
+
+
+def _is_too_long(problem: Problem, options: KMeansOptions, layout: str, whole: Run) -> bool:
+    """Every edit replays the run, so a large table keeps only its end."""
+    needed = len(whole.centroids)
+    if needed >= MAX_ITERATIONS:
+        return True
+    if layout == "dynamic":
+        return problem.rows * needed > _LONGEST_WHOLE_RUN
+    return formula_count(_sized(problem, options, layout, needed)) > MAX_FORMULAS // 2
+
+
+def _inputs(problem: Problem, settings: KMeansSettings, start: Start) -> dict[str, np.ndarray]:
+    usual_names = [problem.say("live.cluster", number=number + 1) for number in range(start.clusters)]
+    x, y = (problem.table.variables[index] for index in settings.chart_variables)
+    inputs = {
+        "input_clusters": padded_texts(start.cluster_names or usual_names, settings.clusters),
+        "input_start": padded(start.cells, settings.clusters) if settings.spare_room else start.cells,
+        "input_chart_x": padded_texts([x], 1),
+        "input_chart_y": padded_texts([y], 1),
+    }
+    if start.kind == "rows":
+        inputs["input_row_ids"] = np.arange(1.0, problem.rows + 1)
+    return inputs

@@ -1,0 +1,204 @@
+"""A table that is ready to cluster, and what every method plans from it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlcluster.format.inputs import Inputs
+from xlcluster.format.settings import Settings
+from xlcluster.language import InputError, Language, Message
+from xlcluster.limits import MAX_CLASSES, MAX_MAGNITUDE
+from xlcluster.measures import arrays
+from xlcluster.measures.agreement import MOST_MATCHED_EXACTLY, class_list
+from xlcluster.measures.arrays import Floats, Integers
+from xlcluster.measures.scaling import WIDELY_DIFFERENT, one_dominates, scaling
+from xlcluster.methods.options import Options
+from xlcluster.plan import Plan
+from xlcluster.reading import ReadOptions, read_table
+from xlcluster.reference.points import Points, points_of
+from xlcluster.table import Table, TextColumn
+
+AnySettings = TypeVar("AnySettings", bound=Settings)
+
+_SPARE_CLASSES = 3
+_FEWEST_ROWS_FOR_KEY = 6
+_DECIDING_SHARE = 0.9
+
+
+def problem_of(options: Options, say: Language) -> Problem:
+    data = options.data
+    table = data if isinstance(data, Table) else read_table(data, options, say, options.start_column)
+    return Problem(table, options, say)
+
+
+@dataclass
+class Problem:
+    table: Table
+    options: Options
+    say: Language
+
+    def __post_init__(self) -> None:
+        values = self.table.values
+        if len(values) < 2:
+            raise InputError("errors.too_few_rows")
+        spans = np.fmax.reduce(values) - np.fmin.reduce(values)
+        if (tiny := np.flatnonzero((spans > 0) & (spans < 1 / MAX_MAGNITUDE))).size:
+            raise InputError("errors.too_small", column=self.table.variables[tiny[0]], limit=1 / MAX_MAGNITUDE)
+        if len(self.classes) > MAX_CLASSES:
+            raise InputError("errors.too_many_classes", count=len(self.classes), limit=MAX_CLASSES)
+
+    @property
+    def rows(self) -> int:
+        return len(self.table.values)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return class_list(self.table.classes.cells) if self.table.classes else []
+
+    @cached_property
+    def scale(self) -> tuple[str, Message | None]:
+        """The scaling, and the reason when it was chosen here."""
+        if self.options.scale != "auto":
+            return self.options.scale, None
+        deviations = scaling(self.table.values, None).statistics.deviation
+        if np.count_nonzero(deviations) < 2:
+            return "none", Message("about.scale_reasons.one_variable")
+        widest = int(deviations.argmax())
+        narrowest = int(np.where(deviations > 0, deviations, np.inf).argmin())
+        times = deviations[widest] / deviations[narrowest]
+        if times <= WIDELY_DIFFERENT:
+            return "none", Message("about.scale_reasons.alike", limit=WIDELY_DIFFERENT)
+        names = [self.table.variables[at][:40] for at in (widest, narrowest)]
+        rounded = float(f"{times:.2g}")
+        return "zscore", Message("about.scale_reasons.unlike", wide=names[0], narrow=names[1], times=rounded)
+
+    @cached_property
+    def points(self) -> Points:
+        return points_of(self.table.values, self.scale[0])
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(arrays.distinct_rows(self.points.array))
+
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.options.seed)
+
+    def check_clusters(self, clusters: int) -> None:
+        if clusters > self.distinct:
+            raise InputError("errors.k_above_distinct", k=clusters, count=self.distinct)
+
+    def first_rows(self, count: int) -> Problem:
+        table = self.table
+        texts = {role: getattr(table, role) for role in ("names", "classes", "start")}
+        cut: dict[str, Any] = {role: text and replace(text, cells=text.cells[:count]) for role, text in texts.items()}
+        head = replace(table, values=table.values[:count], source_rows=table.source_rows[:count], **cut)
+        return Problem(head, self.options, self.say)
+
+    def settings(self, kind: type[AnySettings], **own: Any) -> AnySettings:
+        """The settings that follow from the table, with the method's own."""
+        table = self.table
+        fills_gaps = bool(np.isnan(table.values).any())
+        # Even with no scaling, the scaled sheet moves a constant or far-off variable to 0, so that it blurs nothing.
+        is_moved = bool(self.points.scaling.centre.any())
+        classes = len(self.classes) and len(self.classes) + _SPARE_CLASSES
+        if len(self.classes) <= MOST_MATCHED_EXACTLY:
+            classes = min(classes, MOST_MATCHED_EXACTLY)
+        shared: dict[str, Any] = {
+            "language": self.say.code,
+            "rows": self.rows,
+            "variables": len(table.variables),
+            "classes": classes,
+            "scale": self.scale[0],
+            "scaled": self.scale[0] != "none" or fills_gaps or is_moved,
+            "fills_gaps": fills_gaps,
+            "named_rows": bool(table.names),
+            "source_rows": bool(table.dropped),
+            "lesson": bool(self.options.lesson),
+            "reading": self._reading(),
+        }
+        return kind(**shared | own)
+
+    def inputs(self, settings: Settings) -> Inputs:
+        table = self.table
+        names = table.names or TextColumn("", ())
+        classes = table.classes or TextColumn("", ())
+        return Inputs(
+            input_data=padded(table.values, settings.rows),
+            input_variables=padded_texts(table.variables, settings.variables),
+            input_names=padded_texts(names.cells, settings.rows),
+            input_name_heading=padded_texts([names.heading or self.say("blocks.name")], 1),
+            input_classes=padded_texts(classes.cells, settings.rows),
+            input_class_heading=padded_texts([classes.heading or self.say("blocks.class")], 1),
+            input_source_rows=padded(np.array(table.source_rows, dtype=float)[:, None], settings.rows),
+            input_gaps=np.array(float(np.isnan(table.values).sum())),
+        )
+
+    def plan(
+        self,
+        settings: Settings,
+        inputs: Mapping[str, NDArray[Any]],
+        choices: Mapping[str, object],
+        notes: Collection[Message] = (),
+    ) -> Plan:
+        """`inputs` and `choices` are the method's own."""
+        return Plan(
+            settings=settings,
+            inputs=Inputs({**self.inputs(settings), **inputs}),
+            source=self.table.source,
+            choices=choices,
+            scale_reason=self.scale[1],
+            notes=(*self.table.notes, *notes),
+            dropped=self.table.dropped,
+        )
+
+    def warnings(self, labels: Integers) -> list[Message]:
+        between = self._between(labels)
+        deciding = int(between.argmax())
+        name = self.table.variables[deciding]
+        column = self.table.values[:, deciding]
+        is_key_like = (column == np.round(column)).all() and len(set(column.tolist())) == self.rows
+        decides = len(between) > 1 and between[deciding] > _DECIDING_SHARE * between.sum()
+        warnings = []
+        if decides and is_key_like and self.rows >= _FEWEST_ROWS_FOR_KEY:
+            warnings.append(Message("terminal.looks_like_key", name=name))
+        variances = self.points.array.var(axis=0)
+        if self.scale[0] == "none" and one_dominates(variances):
+            share = int(100 * variances.max() / variances.sum())
+            warnings.append(Message("terminal.dominant", name=self.table.variables[variances.argmax()], share=share))
+        return warnings
+
+    def chart_variables(self, labels: Integers) -> tuple[int, int]:
+        """The two variables that separate the clusters most, in the table's order."""
+        total = self.points.array.var(axis=0) * self.rows
+        share = np.round(np.nan_to_num(arrays.ratio(self._between(labels), total)), 9)
+        chosen = sorted(np.argsort(-share, kind="stable")[:2].tolist())
+        return chosen[0], chosen[-1]
+
+    def _between(self, labels: Integers) -> Floats:
+        """Each variable's sum of squares between the clusters."""
+        centred = self.points.array - self.points.array.mean(axis=0)
+        counts = arrays.sizes(labels, labels.max())
+        return np.asarray(counts @ arrays.means(centred, labels, np.zeros((len(counts), centred.shape[1]))) ** 2)
+
+    def _reading(self) -> str:
+        """The reading options that were given, so that `verify --source` reads the file the same way."""
+        given = {option.name: getattr(self.options, option.name) for option in fields(ReadOptions)}
+        usual = ReadOptions()
+        changed = {name: value for name, value in given.items() if str(value) != str(getattr(usual, name))}
+        changed |= {"start_column": self.options.start_column} if self.options.start_column else {}
+        return json.dumps(changed, default=lambda value: value.tolist() if hasattr(value, "tolist") else list(value))
+
+
+def padded(values: Floats, rows: int) -> Floats:
+    return np.vstack([values, np.full((rows - len(values), values.shape[1]), np.nan)])
+
+
+def padded_texts(cells: Collection[str], size: int) -> NDArray[Any]:
+    return np.array([*cells, *[None] * (size - len(cells))], dtype=object)

@@ -1,0 +1,110 @@
+"""What the Python API returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from xlcluster.language import Language, Message, some
+from xlcluster.measures import arrays
+from xlcluster.measures.arrays import Floats, Integers
+from xlcluster.methods.problem import Problem
+from xlcluster.plan import Plan
+from xlcluster.reference.answers import sse_of
+from xlcluster.table import Table
+
+
+@dataclass(kw_only=True)
+class Result:
+    """A clustering, and the workbook that works it out."""
+
+    labels: Integers  # each row's cluster, counted from 1
+    centroids: Floats  # clusters by variables, in original units; NaN for a cluster with no rows
+    sse: float  # in the scaled space
+    sizes: Integers
+    converged: bool = True
+    iterations: int | None = None  # the one at which no row moved
+    heights: Floats | None = None  # of a tree: each merge's distance
+    sse_by_k: Floats | None = None  # where every k was run: from k = 2 up
+    silhouette_by_k: Floats | None = None
+    table: Table = field(repr=False)
+    plan: Plan = field(repr=False)
+    outcome: Sequence[Message] = field(repr=False)  # how the run went, for the terminal
+    warnings: Sequence[Message] = field(repr=False)
+    source_files: Sequence[Path] = field(repr=False)
+
+    @property
+    def k(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.table.variables
+
+    @property
+    def source_rows(self) -> tuple[int, ...]:
+        """Where each clustered row stood in the file."""
+        return self.table.source_rows
+
+    @property
+    def scale(self) -> str:
+        """The scaling that was used."""
+        return self.plan.settings.scale
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or assumed, and any warning."""
+        chosen = [self._scaling()] if self.plan.scale_reason else []
+        return self._said([*self.plan.notes, *chosen, *self.warnings])
+
+    def summary(self) -> list[str]:
+        """What the terminal says after the table of columns."""
+        used = Message("terminal.used", rows=len(self.labels), variables=len(self.variables))
+        sizes = Message("terminal.sizes", k=self.k, sizes=some(self.sizes.tolist(), 20), sse=self.sse)
+        ending = [sizes] if self.converged else []
+        return self._said([used, *self.plan.notes, self._scaling(), *self.outcome, *ending, *self.warnings])
+
+    def save(
+        self, path: str | os.PathLike[str], force: bool = False, progress: Callable[[float], None] | None = None
+    ) -> Path:
+        """Write the workbook. An existing file is replaced only with `force`."""
+        from xlcluster.building import save_plan
+
+        return save_plan(self.plan, Path(path), force=force, progress=progress, sources=self.source_files)
+
+    def _scaling(self) -> Message:
+        scale = Message(f"live.scales.{self.scale}")
+        if self.plan.scale_reason:
+            return Message("terminal.scale_chosen", scale=scale, reason=self.plan.scale_reason)
+        return Message("terminal.scale", scale=scale)
+
+    def _said(self, messages: Sequence[Message]) -> list[str]:
+        return list(map(Language(self.plan.settings.language).say, messages))
+
+
+def result_of(
+    problem: Problem,
+    plan: Plan,
+    labels: Integers,
+    *,
+    clusters: int,
+    outcome: Sequence[Message] = (),
+    warnings: Sequence[Message] = (),
+) -> Result:
+    """With each cluster's mean as its centroid. A method whose centres are something else replaces them."""
+    filled = problem.points.scaling.filled
+    return Result(
+        labels=labels,
+        centroids=arrays.means(filled, labels, np.full((clusters, filled.shape[1]), np.nan)),
+        sse=sse_of(problem.points.array, labels),
+        sizes=arrays.sizes(labels, clusters),
+        table=problem.table,
+        plan=plan,
+        outcome=outcome,
+        warnings=[*warnings, *problem.warnings(labels)],
+        source_files=problem.options.files,
+    )

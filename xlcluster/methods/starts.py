@@ -1,0 +1,156 @@
+"""The `--start` option, and how many iterations to lay out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from xlcluster.format.inputs import Inputs
+from xlcluster.language import InputError, Message
+from xlcluster.limits import MAX_ITERATIONS
+from xlcluster.measures import arrays
+from xlcluster.measures.arrays import Floats, Integers
+from xlcluster.measures.distances import SQUARED
+from xlcluster.methods.problem import Problem
+from xlcluster.reading import read_centroids
+from xlcluster.reference import lloyd, search
+from xlcluster.reference.openings import stored_opening
+
+LONGEST_RUN = 2000  # iterations that are tried for a start that may be joined near its end
+
+_SPARE_CELLS = 60_000  # rows times spare iterations
+
+
+@dataclass(frozen=True, kw_only=True)
+class Start:
+    kind: str  # rows, partition or centroids
+    cells: Floats  # as the workbook shows it: row numbers, cluster numbers, or centroids in original units
+    clusters: int
+    description: Message
+    cluster_names: tuple[str, ...] = ()
+
+    def run(self, problem: Problem, most: int = LONGEST_RUN) -> lloyd.Run:
+        points = problem.points
+        opening = stored_opening(self.kind, Inputs(start=self.cells), "start", points, self.clusters)
+        return lloyd.run(points.array, opening, points.ties(SQUARED), most)
+
+    def as_centroids(self, problem: Problem) -> Start:
+        """The same start, in a form that sorting the rows cannot change."""
+        if self.kind == "centroids":
+            return self
+        values = problem.points.scaling.filled
+        numbers = self.cells.astype(np.int64)
+        cells = values[numbers - 1] if self.kind == "rows" else arrays.means(values, numbers, values[: self.clusters])
+        return replace(self, kind="centroids", cells=cells)
+
+    def joined_late(self, problem: Problem, whole: lloyd.Run, kept: int) -> Start:
+        """The centroids of a run, so many iterations before it settles."""
+        skipped = len(whole.centroids) - kept
+        if skipped <= 0:
+            return self.as_centroids(problem)
+        description = Message("about.starts.shortened", count=skipped, seed=problem.options.seed)
+        cells = problem.points.scaling.undo(whole.centroids[skipped])
+        return replace(self, kind="centroids", cells=cells, description=description)
+
+
+def with_spare_sheets(needed: int) -> int:
+    """Room for edits, where each iteration is a tab to page past."""
+    return min(MAX_ITERATIONS, needed + max(3, needed // 4))
+
+
+def with_spare_columns(needed: int, rows: int) -> int:
+    """Room for edits, where a spare iteration costs little, as it only repeats the one before."""
+    spare = int(np.clip(_SPARE_CELLS // rows, 6, 12))
+    return min(MAX_ITERATIONS, needed + max(spare, needed // 3))
+
+
+def outcome_of(unit: str, needed: int, converged: bool) -> Message:
+    """`unit` is what the method calls one round."""
+    if converged:
+        return Message(f"terminal.converged_{unit}", number=needed)
+    return Message("terminal.not_converged", count=needed)
+
+
+def best_start(problem: Problem, clusters: int, sse_from: Callable[[Start], float] | None = None) -> Start:
+    """The search's winner. Its leaders are run again under the workbook's own rules, which decide."""
+    points = problem.points.array
+    leaders = search.promising_rows(points, clusters, problem.random(), 3 if points.size <= 5000 else 1)
+    starts = [_from_rows(problem, rows, "best") for rows in leaders]
+    if len(starts) == 1:
+        return starts[0]
+    sse = np.array([sse_from(start) if sse_from else start.run(problem).sse for start in starts])
+    return starts[int((sse <= sse.min() * (1 + 1e-9)).argmax())]
+
+
+def chosen_start(problem: Problem, text: str, clusters: int) -> Start:
+    if not isinstance(text, str):
+        raise InputError("errors.unknown_start", value=type(text).__name__)
+    points = problem.points.array
+    kind, _, argument = text.partition(":")
+    if text == "best":
+        return best_start(problem, clusters)
+    if text == "kmeans++":
+        return _from_rows(problem, search.plus_plus(points, clusters, 1, problem.random())[0], "plus_plus")
+    if text == "random":
+        return _from_rows(problem, search.random_rows(points, clusters, problem.random()), "random")
+    if text == "partition":
+        labels = search.random_partition(len(points), clusters, problem.random())
+        description = Message("about.starts.partition", seed=problem.options.seed)
+        return Start(kind="partition", cells=labels.astype(float), clusters=clusters, description=description)
+    if kind == "rows" and argument:
+        return _from_rows(problem, _listed_rows(argument, problem.rows, clusters), "rows")
+    if kind == "column" and argument:
+        return _from_column(problem, clusters)
+    if kind == "centroids" and argument:
+        return _from_file(problem, argument, clusters)
+    raise InputError("errors.unknown_start", value=text)
+
+
+def _from_rows(problem: Problem, rows: Integers, key: str) -> Start:
+    description = Message(f"about.starts.{key}", rows=(rows + 1).tolist(), seed=problem.options.seed)
+    return Start(kind="rows", cells=(rows + 1).astype(float), clusters=len(rows), description=description)
+
+
+def _listed_rows(text: str, count: int, clusters: int) -> Integers:
+    words = [word for word in re.split(r"[,;\s]+", text) if word]
+    for word in words:
+        if not (word.isdecimal() and 1 <= int(word) <= count):
+            raise InputError("errors.start_row", value=word, count=count)
+    rows = np.array([int(word) - 1 for word in words], dtype=np.int64)
+    if len(rows) != clusters:
+        raise InputError("errors.start_count", start=f"rows:{text}", count=len(rows), k=clusters)
+    if len(set(rows)) < len(rows):
+        raise InputError("errors.start_repeats", start=f"rows:{text}")
+    return rows
+
+
+def _from_column(problem: Problem, clusters: int) -> Start:
+    column = problem.table.start
+    assert column
+    if "" in column.cells:
+        row = problem.table.source_rows[column.cells.index("")]
+        raise InputError("errors.start_gap", column=column.heading, row=row)
+    names = list(dict.fromkeys(column.cells))
+    if len(names) != clusters:
+        raise InputError("errors.start_count", start=f"column:{column.heading}", count=len(names), k=clusters)
+    is_numbered = all(name.isdecimal() for name in names)
+    numbers = {name: number for number, name in enumerate(sorted(names, key=int) if is_numbered else names, 1)}
+    return Start(
+        kind="partition",
+        cells=np.array([numbers[name] for name in column.cells], dtype=float),
+        clusters=clusters,
+        description=Message("about.starts.column", column=column.heading),
+        cluster_names=() if is_numbered else tuple(names),
+    )
+
+
+def _from_file(problem: Problem, path: str, clusters: int) -> Start:
+    centroids = read_centroids(path, problem.table.variables, problem.options, problem.say)
+    if len(centroids) != clusters:
+        raise InputError("errors.start_count", start=f"centroids:{path}", count=len(centroids), k=clusters)
+    description = Message("about.starts.centroids", file=Path(path).name)
+    return Start(kind="centroids", cells=centroids, clusters=clusters, description=description)

@@ -1,0 +1,59 @@
+"""What follows from each row's cluster, whichever method chose it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from xlcluster.format.inputs import Inputs
+from xlcluster.format.settings import Settings
+from xlcluster.limits import MAX_CLUSTERS, MAX_SILHOUETTE_ROWS
+from xlcluster.measures import agreement, arrays
+from xlcluster.measures.arrays import Floats, Integers
+from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
+from xlcluster.measures.quality import silhouettes
+from xlcluster.reference.points import Expected, Points
+
+
+def sse_of(points: Floats, labels: Integers) -> float:
+    """The sum of squared deviations from the clusters' means."""
+    centroids = arrays.means(points, labels, np.zeros((labels.max(), points.shape[1])))
+    return float(arrays.scatter(points, labels, centroids).sum())
+
+
+def expected_answers(
+    settings: Settings,
+    inputs: Inputs,
+    points: Points,
+    labels: Integers,
+    centres: Floats,
+    distance: Distance = EUCLIDEAN,
+) -> Expected:
+    """`labels` are those of the rows in use. `centres` is (k, d), scaled, with NaN for a cluster not in use."""
+    clusters = len(centres)
+    expected = {
+        "result_cluster": points.by_row(labels),
+        "result_centroids": np.where(points.wanted, points.scaling.undo(centres), np.nan),
+        "result_sse": np.array(sse_of(points.array, labels)),
+        "size": arrays.sizes(labels, clusters).astype(float),
+    }
+    if len(labels) <= MAX_SILHOUETTE_ROWS:
+        scores = silhouettes(distance.between(points.array, points.array), labels, clusters).scores
+        scores = scores if labels.max() <= MAX_CLUSTERS else scores * np.nan
+        expected |= {"silhouette": points.by_row(scores), "result_silhouette": np.array(scores.mean())}
+    if "input_new" in inputs:
+        expected["result_new"] = _new_labels(inputs, points, centres, distance)
+    if settings.classes and labels.max() <= MAX_CLUSTERS:
+        classes = np.array(inputs.texts("input_classes"), dtype=object)[points.rows].tolist()
+        table = agreement.cross_table(labels, classes, min(clusters, MAX_CLUSTERS), settings.classes)
+        expected["result_errors"] = np.array(table.sum() - agreement.matched_rows(table))
+        expected["result_agreement"] = np.array(agreement.adjusted_rand(table))
+    return expected
+
+
+def _new_labels(inputs: Inputs, points: Points, centres: Floats, distance: Distance) -> Floats:
+    values = inputs.numbers("input_new")
+    is_complete = ((~np.isnan(values) == points.wanted) & (inputs.filled("input_new") == points.wanted)).all(axis=1)
+    scaled = np.nan_to_num(points.scaling.apply(values))
+    # The square keeps the order, and is what k-means itself compares.
+    distance = SQUARED if distance is EUCLIDEAN else distance
+    return np.where(is_complete, points.ties(distance).first_nearest(distance.between(scaled, centres)), np.nan)

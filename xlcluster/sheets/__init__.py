@@ -1,1 +1,0 @@
-"""Each sheet's blocks: a formula beside the array that it must equal."""

@@ -1,0 +1,1 @@
+"""The sheets that methods share. Nothing here asks which method it serves."""

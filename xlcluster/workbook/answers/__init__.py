@@ -1,0 +1,1 @@
+"""Every sheet that follows from a finished clustering, whichever method made it."""

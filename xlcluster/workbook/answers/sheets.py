@@ -1,0 +1,49 @@
+"""The answer sheets in order, for a method that ends with one clustering."""
+
+from __future__ import annotations
+
+from xlcluster.grid.blocks import Block, echo
+from xlcluster.grid.items import Columns, Item
+from xlcluster.measures.distances import Distance
+from xlcluster.workbook.answers.classes import add_classes
+from xlcluster.workbook.answers.membership import Centres, Membership
+from xlcluster.workbook.answers.new_points import add_new_points
+from xlcluster.workbook.answers.profile import add_cluster_working, add_profiles
+from xlcluster.workbook.answers.results import add_results
+from xlcluster.workbook.answers.summary import Front, add_summary
+from xlcluster.workbook.answers.variation import variation
+from xlcluster.workbook.charts.helpers import Helpers
+from xlcluster.workbook.inputs.space import Space
+
+
+def add_answer_sheets(
+    helpers: Helpers,
+    space: Space,
+    members: Membership,
+    centres: Centres,
+    front: Front,
+    *,
+    distance: Distance,
+    matrix: Block | None = None,
+) -> None:
+    """`matrix` holds the distances between all rows, if the working has them. A lesson gets no analyst's sheets."""
+    draft = helpers.draft
+    squares = variation(draft, space, members, centres.means)
+    results = add_results(draft, space, members, centres, distance=distance, matrix=matrix)
+    if draft.settings.lesson:
+        add_cluster_working(draft, members, centres, squares)
+    else:
+        add_profiles(helpers, space, members, centres, squares, results)
+        add_new_points(draft, space, members, centres, distance)
+    agreement = add_classes(draft, space, members)
+
+    silhouette = results.silhouettes.overall if results.silhouettes else None
+    figures = [space.data.row_count, squares.cluster_count, squares.sse, squares.explained, silhouette, *agreement]
+    listed = members.clusters.axis.twin(draft.settings.clusters)
+    sizes = echo(members.sizes, (listed,))
+    shown_centres = echo(centres.original, (listed, space.data.variable))
+    tables: list[Item] = [
+        Columns([*members.clusters.headings(listed, members.shown), sizes, shown_centres]),
+        Columns([echo(figure, align="center") for figure in figures if figure]),
+    ]
+    add_summary(draft, space, squares.totals, front, tables)

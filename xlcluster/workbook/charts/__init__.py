@@ -1,0 +1,1 @@
+"""Charts, and the helper cells that feed them."""

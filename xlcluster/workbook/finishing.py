@@ -1,0 +1,81 @@
+"""Placing a draft's pages on sheets."""
+
+from __future__ import annotations
+
+from typing import get_args
+
+from xlcluster.grid import layout
+from xlcluster.grid.blocks import Block
+from xlcluster.grid.book import Book, Sheet
+from xlcluster.grid.items import Gap, Item, Panel, Text
+from xlcluster.grid.printing import print_formulas
+from xlcluster.workbook.draft import Draft, Group, Page
+from xlcluster.workbook.map_sheet import add_map
+
+_TAB_COLOURS = {
+    "front": "answer",
+    "data": "input",
+    "settings": "input",
+    "preparing": "working",
+    "working": "working",
+    "answer": "answer",
+    "tool": "input",
+    "machinery": "reference",
+    "reference": "reference",
+}
+_TITLE_COLUMNS = 9
+
+
+def finish(draft: Draft) -> Book:
+    draft.checks.finish()
+    _place_pages(draft)
+    for add_more in draft.after_placing:
+        add_more()
+        _place_pages(draft)
+    add_map(draft)
+    _place_pages(draft)
+    print_formulas(draft.book)
+    return draft.book
+
+
+def _place_pages(draft: Draft) -> None:
+    """Place the pages that are waiting."""
+    homes: dict[object, list[Page]] = {}
+    for page in sorted(draft.pages, key=lambda page: get_args(Group).index(page.group)):
+        homes.setdefault(_home(draft, page), []).append(page)
+    draft.pages = []
+    for home, pages in homes.items():
+        first = pages[0]
+        sheet = Sheet(first.tab, _TAB_COLOURS[first.group], column_width=min(page.column_width for page in pages))
+        draft.book.sheets.append(sheet)
+        if isinstance(home, str) and home != first.kind:
+            sheet.name = draft.say(f"sheets.{home}.tab")
+            _place_title(draft, sheet, draft.say(f"sheets.{home}.title"), draft.say(f"sheets.{home}.note"))
+        for page in pages:
+            _place_title(draft, sheet, page.title, page.note)
+            for band in page.bands:
+                layout.add_band(draft.book, sheet, *band)
+            sheet.highlights += page.highlights
+        if len(pages) > 1:
+            # Headings that were frozen half-way down would fill the screen.
+            sheet.frozen = sheet.print_headings = None
+        elif first.frozen_columns:
+            sheet.frozen = (0, first.frozen_columns)
+        layout.sign(draft.book, sheet)
+
+
+def _home(draft: Draft, page: Page) -> object:
+    """Pages with the same home share a sheet. It is a kind of sheet, or else the page itself."""
+    if not draft.settings.lesson:
+        return page
+    if page.group == "machinery":
+        return "machinery"
+    is_host = page.kind in draft.lesson_homes.values()
+    return draft.lesson_homes.get(page.kind, page.kind if is_host else page)
+
+
+def _place_title(draft: Draft, sheet: Sheet, title: str, note: str | Block) -> None:
+    under = Text(note, "verdict", 1) if isinstance(note, Block) else Text(note) if note else None
+    items: list[Item] = [Gap() if sheet.next_row else None, Text(title, "title"), under]
+    columns = round(_TITLE_COLUMNS * 12 / sheet.column_width)
+    layout.add_band(draft.book, sheet, Panel(items, columns))

@@ -1,0 +1,1 @@
+"""The cells that a user types in, and the points and rules that follow from them."""

@@ -1,0 +1,158 @@
+"""The scaled sheet, and the check that stands in for it where there is none."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlcluster.grid.blocks import Block, calc, constant
+from xlcluster.grid.book import Highlight
+from xlcluster.grid.items import Columns, Facts, Item, Panel
+from xlcluster.measures.arrays import Floats
+from xlcluster.measures.scaling import FAR_FROM_ZERO, SCALES, TOO_FAR_FROM_ZERO, Statistics
+from xlcluster.notation.formulas import quote
+from xlcluster.reference.points import Points
+from xlcluster.workbook.draft import Draft, Page
+from xlcluster.workbook.inputs.data import Data
+
+_DRIFT_ALLOWED = 1e-12
+_SHORT_TABLE = 15  # rows
+
+
+@dataclass(kw_only=True)
+class Scaled:
+    menu: Block
+    number: Block  # the menu's choice, by its place among SCALES
+    mean: Block
+    deviation: Block
+    centre: Block
+    spread: Block
+    original: Block  # the data, with gaps filled
+    points: Block
+
+
+@dataclass(kw_only=True)
+class _Position:
+    """Where each variable lies, for telling whether it is far from 0."""
+
+    median: Block
+    middle_spread: Block
+
+
+def add_scaled(draft: Draft, data: Data, points: Points) -> Scaled:
+    cells, scaling = data.cells, points.scaling
+    known = scaling.statistics
+    menu, number = _menu(draft)
+
+    def statistic(title: str, formula: str, figures: Floats, look: str = "number", meaning: str = "") -> Block:
+        return calc(title, (data.variable,), formula, figures, look, when=[data.variable_used], meaning=meaning)
+
+    mean = statistic("mean", f"AVERAGE({cells})", known.mean, meaning="mean")
+    original = cells
+    if draft.settings.fills_gaps:
+        filled = points.by_row(scaling.filled)
+        original = calc(
+            "gapless", cells.axes, f"IF(ISNUMBER({cells}),{cells},{mean})", filled, "plain", when=[data.row_used]
+        )
+    low = statistic("lowest", f"MIN({cells})", known.low, "plain")
+    high = statistic("highest", f"MAX({cells})", known.high, "plain")
+    deviation = statistic("deviation", f"IF({high}={low},0,STDEVP({original}))", known.deviation, meaning="deviation")
+
+    position = _position(data, points)
+    far = constant("far_from_zero", (), FAR_FROM_ZERO, "plain")
+    formula = f"IF(ABS({position.median})>{far}*{position.middle_spread},{position.median},0)"
+    offset = statistic("offset", formula, known.offset, "plain")
+    blocks = Statistics[object](mean=mean, deviation=deviation, low=low, high=high, offset=offset)
+    centres, spreads = (
+        ",".join(each) for each in zip(*(scale.formulas(blocks) for scale in SCALES.values()), strict=True)
+    )
+    centre = statistic("centre", f"IF({high}={low},{low},CHOOSE(MAX({number},1),{centres}))", scaling.centre)
+    spread = statistic("spread", f"IF({high}={low},1,CHOOSE(MAX({number},1),{spreads}))", scaling.spread)
+
+    formula = f"({original}-{centre})/{spread}"
+    if data.row_used:
+        # Spare rows and variables hold 0, since arithmetic over a range cannot skip blanks.
+        formula = f"IF(ISNUMBER({original}),{formula},0)"
+    scaled = calc("scaled", cells.axes, formula, points.by_row(points.array, 0), meaning="point")
+    found = Scaled(
+        menu=menu,
+        number=number,
+        mean=mean,
+        deviation=deviation,
+        centre=centre,
+        spread=spread,
+        original=original,
+        points=scaled,
+    )
+    # References to single cells follow a cut and paste, and ranges do not.
+    formula = f'SUMPRODUCT(({cells}<>"")*(({cells}-{centre})/{spread}-{scaled})^2)'
+    drift = statistic("drift", formula, np.zeros(data.variable.size))
+    draft.checks.require("working", "in_step", f"SUM({drift})<={_DRIFT_ALLOWED:.0E}")
+    draft.checks.extra += [
+        *draft.section("far_from_zero"),
+        Facts([far]),
+        Columns([data.variable_names(), position.median, position.middle_spread, offset, drift]),
+    ]
+    _place(draft, data, found, [mean, deviation, low, high, centre, spread])
+    return found
+
+
+def check_near_zero(draft: Draft, data: Data, points: Points) -> None:
+    """With no scaled sheet to move them, values pasted in later could be too large for their differences."""
+    position = _position(data, points)
+    spread = position.middle_spread
+    too_far = constant("too_far_from_zero", (), TOO_FAR_FROM_ZERO, "plain")
+    # A constant variable is measured against the others.
+    formula = f"IF(ABS({position.median})<={too_far}*IF({spread}>0,{spread},MAX({spread[:]})),1,0)"
+    is_near = calc("near_zero", (data.variable,), formula, 1)
+    draft.checks.require("inputs", "near_zero", f"OR(MIN({is_near})=1,MAX({spread})=0)")
+    table = Columns([data.variable_names(), position.median, spread, is_near])
+    draft.checks.extra += [*draft.section("far_from_zero"), Facts([too_far]), table]
+
+
+def fade_zeros(page: Page, *blocks: Block) -> None:
+    page.highlights += [Highlight([block], f"{block}=0", "faint") for block in blocks]
+
+
+def _menu(draft: Draft) -> tuple[Block, Block]:
+    labels = {code: draft.say(f"live.scales.{code}") for code in SCALES}
+    code = draft.inputs.choice("input_scale", SCALES, draft.settings.scale)
+    menu = draft.menu("input_scale", "scale", labels, code)
+    formula = "+".join(f"({menu}={quote(label)})*{at}" for at, label in enumerate(labels.values(), 1))
+    number = calc("scale_number", (), formula, list(SCALES).index(code) + 1)
+    draft.checks.figures.append(number)
+    draft.checks.require("inputs", "scale", f"{number}>0")
+    return menu, number
+
+
+def _position(data: Data, points: Points) -> _Position:
+    cells = data.cells
+    flags = [data.variable_used]
+    quartiles = f"QUARTILE({cells},3)-QUARTILE({cells},1)"
+    spread = f"IF({quartiles}>0,{quartiles},MAX({cells})-MIN({cells}))"
+    return _Position(
+        median=calc("median", (data.variable,), f"MEDIAN({cells})", points.scaling.median, "plain", when=flags),
+        middle_spread=calc("middle_spread", (data.variable,), spread, points.scaling.middle_spread, when=flags),
+    )
+
+
+def _place(draft: Draft, data: Data, scaled: Scaled, statistics: list[Block]) -> None:
+    gapless = scaled.original if draft.settings.fills_gaps else None
+    explanation: list[Item] = [
+        draft.step(None, "statistics", scaled.mean, scaled.deviation, printed=2),
+        Columns([data.labels if data.variable_used else data.variable_names(), *statistics]),
+        draft.section("gaps", gapless) if gapless else None,
+        draft.section("scaled", scaled.points),
+    ]
+    if data.variable_used:
+        draft.checks.extra.append(Columns([data.variable_numbers, data.variable_used]))
+    headings = data.row_headings()[: 1 if data.row_used else None]
+    rows = [*headings, data.row_used, gapless, scaled.points]
+    page = draft.page("scaled", "preparing")
+    if data.point.size <= _SHORT_TABLE or draft.settings.lesson:
+        page.add(explanation, Columns(rows))
+    else:
+        page.add_band(Panel([Columns(rows, freeze=len(headings))]), Panel(explanation, 7))
+    if data.row_used:
+        fade_zeros(page, scaled.points)
