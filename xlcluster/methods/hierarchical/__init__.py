@@ -1,0 +1,40 @@
+"""Agglomerative clustering. A group is a row or the result of a merge; groups are numbered 1 to 2n - 1."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from xlcluster.format.settings import Settings
+from xlcluster.limits import MAX_HIERARCHICAL_ROWS
+from xlcluster.methods.hierarchical.linkages import LINKAGES
+from xlcluster.methods.method import Method
+from xlcluster.methods.options import Count, OneOf, Options
+
+MOST_ROWS_FOR_EVERY_STEP = 12
+
+
+@dataclass(frozen=True)
+class HierarchicalOptions(Options):
+    """Merge the nearest pair until one group is left. Cut the tree into `k`, at `threshold`, or where it is best."""
+
+    k: Annotated[int | None, Count(1, MAX_HIERARCHICAL_ROWS)] = None
+    _: KW_ONLY
+    threshold: float | None = None
+    linkage: Annotated[str, OneOf(LINKAGES)] = "ward"
+
+
+@dataclass(frozen=True, kw_only=True)
+class HierarchicalSettings(Settings):
+    method: str = "hierarchical"
+    linkage: str = "ward"
+    every_step: bool = False  # each merge is worked out on a matrix of its own
+    repeated_names: bool = False
+    # Clusters are numbered by their first rows: in the order of their values, or (in format 1) as the rows stand.
+    cluster_order: str = "values"
+
+    @property
+    def ties_by_values(self) -> bool:
+        """Then sorting the data changes no merge. On a matrix that a class can read, the first tied pair merges."""
+        return self.cluster_order == "values" and not self.every_step
+
+
+hierarchical = Method("hierarchical", HierarchicalOptions, HierarchicalSettings)
