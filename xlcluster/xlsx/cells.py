@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, repeat
 from typing import Any
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from xlcluster.grid.blocks import NOT_AVAILABLE, Block
@@ -37,10 +38,19 @@ def escape_text(text: str) -> str:
 
 
 def spell(numbers: NDArray[Any]) -> list[str]:
-    """The shortest digits that read back as the same doubles, ten times as fast as repr. NaN is "null"."""
+    """The shortest digits that read back as the same doubles. What is not finite is "null"."""
     whole = np.abs(numbers).max() < 2**53 and (numbers == np.rint(numbers)).all()
     array = np.ascontiguousarray(numbers, dtype=np.int64 if whole else np.float64)
-    return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
+    return _as_json(array)[1:-1].split(",")
+
+
+def _as_json(array: NDArray[Any]) -> str:
+    """orjson is ten times as fast as json, but has no build for a browser."""
+    if sys.platform == "emscripten":
+        return json.dumps(np.where(np.isfinite(array), array.astype(object), None).tolist(), separators=(",", ":"))
+    import orjson
+
+    return orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[bytes]:

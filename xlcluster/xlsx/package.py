@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from html import unescape
@@ -73,6 +74,9 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
 
 def _write_while_making(chunks: Iterable[bytes], entry: IO[bytes], compressor: ThreadPoolExecutor) -> None:
     """zlib lets other threads run, so one chunk is compressed while the next is made."""
+    if sys.platform == "emscripten":  # a browser has no threads
+        entry.writelines(chunks)
+        return
     pending: Future[int] | None = None
     try:
         for chunk in chunks:
