@@ -78,7 +78,7 @@ def _parse_command(words: Sequence[str], command: Command, say: Language) -> Giv
     _refuse_unknown(unknown, parser)
     missing = [argument for argument in arguments if argument.required and argument.name not in given]
     if missing:
-        names = [_help(each, command.name, say)[0] if each.positional else _flags(each)[0] for each in missing]
+        names = [help_of(each, command.name, say)[0] if each.positional else _flags(each)[0] for each in missing]
         raise InputError("errors.missing_argument", names=names, command=parser.prog)
     return given
 
@@ -107,7 +107,7 @@ def _parser(command: str, arguments: Sequence[Argument], say: Language, *, for_h
     parser = _Parser(f"{PROGRAM} {command}".strip(), description=description, formatter_class=Formatter)
     group = parser.add_argument_group(say("help.arguments_title"))
     for argument in sorted(arguments, key=lambda argument: not argument.positional):
-        placeholder, words = _help(argument, command, say)
+        placeholder, words = help_of(argument, command, say)
         details: dict[str, Any] = {"help": words.replace("%", "%%")}
         if argument.kind is bool:
             details["action"] = "store_true"
@@ -126,7 +126,7 @@ def _flags(argument: Argument) -> list[str]:
     return list(filter(None, [_SHORT_FLAGS.get(argument.name), flag(argument.name)]))
 
 
-def _help(argument: Argument, command: str, say: Language) -> tuple[str, str]:
+def help_of(argument: Argument, command: str, say: Language) -> tuple[str, str]:
     """The placeholder for its value, and its words."""
     names = (f"{command}.{argument.name}", f"arguments.{argument.name}")
     keys = (f"help.{name}" for name in names if name in phrases(say.code, "help"))

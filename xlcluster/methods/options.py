@@ -41,14 +41,22 @@ class OneOf:
 
 
 @dataclass(frozen=True)
+class InView:
+    """Marks an option that matters enough for the page to show it unfolded. One that may be positional always does."""
+
+    def checked(self, option: str, value: object) -> object:
+        return value
+
+
+@dataclass(frozen=True)
 class Options(ReadOptions):
     """What every method takes. `data` is a path, an array, a list of rows or a DataFrame."""
 
     data: object
     _: KW_ONLY
-    scale: Annotated[str, OneOf(("auto", *SCALES))] = "auto"
+    scale: Annotated[str, OneOf(("auto", *SCALES)), InView()] = "auto"
     seed: Annotated[int, Count(0, 2**63 - 1)] = 0
-    lesson: bool = False
+    lesson: Annotated[bool, InView()] = False
     lang: str = "en"
 
     def __post_init__(self) -> None:

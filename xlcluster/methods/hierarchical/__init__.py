@@ -7,7 +7,7 @@ from xlcluster.format.settings import Settings
 from xlcluster.limits import MAX_HIERARCHICAL_ROWS
 from xlcluster.methods.hierarchical.linkages import LINKAGES
 from xlcluster.methods.method import Method
-from xlcluster.methods.options import Count, OneOf, Options
+from xlcluster.methods.options import Count, InView, OneOf, Options
 
 MOST_ROWS_FOR_EVERY_STEP = 12
 
@@ -19,7 +19,7 @@ class HierarchicalOptions(Options):
     k: Annotated[int | None, Count(1, MAX_HIERARCHICAL_ROWS)] = None
     _: KW_ONLY
     threshold: float | None = None
-    linkage: Annotated[str, OneOf(LINKAGES)] = "ward"
+    linkage: Annotated[str, OneOf(LINKAGES), InView()] = "ward"
 
 
 @dataclass(frozen=True, kw_only=True)
