@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,15 @@ class DroppedRow:
     source_row: int
     name: str
     missing: tuple[str, ...]  # headings of its empty variables
+
+
+class Holds(StrEnum):
+    """What the cells of a table are."""
+
+    NUMBERS = "numbers"
+    YES_NO = "yes_no"
+    MIXED = "mixed"  # numbers and categories
+    DISTANCES = "distances"  # between its rows
 
 
 class Role(StrEnum):
@@ -44,6 +54,7 @@ class Reason(StrEnum):
     STRAY = "stray"
     EXCLUDED = "excluded"
     NOT_CHOSEN = "not_chosen"
+    DESCRIBING = "describing"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +63,25 @@ class ColumnReport:
     role: Role
     range: tuple[float, float] | None = None  # its least and greatest number in the rows kept
     reason: Reason | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceColumn:
+    """A column as the source has it, with a cell for each of its rows, clustered or not."""
+
+    heading: str
+    texts: list[str]
+    is_missing: NDArray[np.bool_]
+    numbers: NDArray[np.float64] | None = None  # unless it holds words
+    digits: int = 0  # for codes that are padded with zeros: their width
+
+
+class Original(Protocol):
+    @property
+    def source_rows(self) -> tuple[int, ...]: ...
+
+    def column(self, index: int) -> SourceColumn:
+        """By its place in `Table.columns`."""
 
 
 @dataclass(frozen=True)
@@ -66,3 +96,21 @@ class Table:
     dropped: tuple[DroppedRow, ...] = ()
     notes: tuple[Message, ...] = ()  # what was left out or assumed, and why
     columns: tuple[ColumnReport, ...] = ()  # every column of the source, in its order
+    original: Original | None = field(default=None, repr=False, compare=False)  # none for a table built by hand
+
+    def positions(self) -> NDArray[np.intp]:
+        """Where each row of `values` stands in a source column."""
+        if self.original is None:
+            return np.arange(len(self.values))
+        return np.searchsorted(self.original.source_rows, self.source_rows)
+
+    def source_columns(self) -> list[SourceColumn]:
+        if self.original:
+            return list(map(self.original.column, range(len(self.columns))))
+        none = np.zeros(len(self.values), dtype=bool)
+        worded = [text for text in (self.names, self.classes) if text]
+        columns = [SourceColumn(heading=text.heading, texts=list(text.cells), is_missing=none) for text in worded]
+        for heading, numbers in zip(self.variables, self.values.T, strict=True):
+            blanks = [""] * len(numbers)
+            columns.append(SourceColumn(heading=heading, texts=blanks, is_missing=np.isnan(numbers), numbers=numbers))
+        return columns

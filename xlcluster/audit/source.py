@@ -14,6 +14,7 @@ from xlcluster.format.document import Document
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
 from xlcluster.language import InputError, Language
+from xlcluster.measures.arrays import Floats
 from xlcluster.reading import ReadOptions, read_table
 from xlcluster.table import Table
 
@@ -55,7 +56,7 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
         for name, texts in (("input_names", table.names), ("input_classes", table.classes)):
             if region := named_region(document, name):
                 columns.append((region, 0))
-                found.append(inputs.texts(name))
+                found.append(_as_written(inputs.texts(name), inputs.numbers(name), texts.cells if texts else ()))
                 expected.append(texts.cells if texts else ())
 
     height = max(settings.rows, len(table.values))
@@ -69,6 +70,13 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
             if theirs != ours:
                 _add(region, row, column, theirs, ours, findings)
     return is_reordered
+
+
+def _as_written(found: list[str], numbers: Floats, source: Sequence[str]) -> list[str]:
+    """A code such as 0001 is stored as a number, and shown padded."""
+    spelled = {text.lstrip("0") or "0": text for text in source if text.isdecimal()}
+    is_number = (numbers == numbers).ravel().tolist()
+    return [spelled.get(text, text) if is_code else text for text, is_code in zip(found, is_number, strict=True)]
 
 
 def _knows_reading(document: Document, settings: Settings) -> bool:

@@ -26,10 +26,17 @@ def _cluster(method: Method[Any], say: Language, given: Given) -> int:
     output = given.pop("output", None)
     source = given["data"]
     stem = method.name if source == "-" else f"{Path(source).stem[:_LONGEST_STEM]}-{method.name}"
-    path = _target(output, stem, force, method.options(**given).files)
+    export = given.pop("export", None)
+    sources = method.options(**given).files
+    path = _target(output, stem, force, sources)
+    if export is not None:
+        check_target(Path(export), force, (".csv",), sources=sources)
     with progress(say, "clustering"):
         result = method(**given)
-    return _write(say, result.plan, path, force, [*describe_reading(result.table, say), *result.summary()])
+    _write(say, result.plan, path, force, [*describe_reading(result.table, say), *result.summary()])
+    if export is not None:
+        tell(say("terminal.wrote", path=result.export(export, force)))
+    return 0
 
 
 def _example(say: Language, given: Given) -> int:
@@ -68,7 +75,9 @@ def _write(say: Language, plan: Plan, path: Path, force: bool, lines: Sequence[s
 
 
 def _command(method: Method[Any]) -> Command:
-    return Command(method.name, [*arguments_of(method.options), OUTPUT, FORCE], partial(_cluster, method))
+    return Command(
+        method.name, [*arguments_of(method.options), Argument("export"), OUTPUT, FORCE], partial(_cluster, method)
+    )
 
 
 _EXAMPLE = [Argument("name", positional=True), Argument("lesson", bool), Argument("full", bool), OUTPUT, FORCE]

@@ -33,7 +33,7 @@ class Entry:
     content: str = ""  # the first cell's formula; or the fixed numbers; or a drop-down's codes and labels
     meaning: str = ""  # the reference's word, such as distance(2)
     name: str = ""  # the block's defined name
-    kind: str = ""  # formula, input, constant, task or watched
+    kind: str = ""  # formula, input, constant, text, task, watched or keys
     written: str = ""  # its cells on that sheet
     offset: str = ""  # its first row and column within the block, unless both are 0
     axes: str = ""  # what its rows and columns are, with the first number of each: "point 1, cluster 1"

@@ -26,6 +26,13 @@ class Settings:
     classes: int = 0  # that the cross-table has room for
     scale: str = "none"  # as written; a drop-down may have changed it since
     scaled: bool = False  # it has the scaled sheet and that drop-down
+    logged: bool = False  # that sheet can take ln(1 + x) of each variable
+    weighted: bool = False  # and gives each a weight
+    weight_power: float = 0.5  # a variable is multiplied by its weight to this power, so that it counts so many times
+    others: int = 0  # columns that are carried along, and not clustered
+    described: tuple[int, ...] = ()  # those that describe the clusters, counted from 1; 0 is the column of names
+    categories: tuple[int, ...] = ()  # that each of those has room for; 0 for amounts
+    components: bool = False  # the charts can show principal components
     fills_gaps: bool = False
     named_rows: bool = False
     source_rows: bool = False

@@ -87,6 +87,7 @@ class Details(TypedDict, total=False):
     choices: Mapping[str, str] | Selection
     width: float | None
     align: str
+    digits: int
 
 
 @dataclass(eq=False, kw_only=True)
@@ -97,7 +98,8 @@ class Block:
     values: NDArray[Any]  # always two-dimensional: floats, where NaN is `blank`, or objects
     look: str
     # A task is left for a student to fill. Watched cells are only referred to, and never written.
-    kind: Literal["formula", "input", "constant", "task", "watched"] = "constant"
+    # Keys are row numbers that the user may sort.
+    kind: Literal["formula", "input", "constant", "task", "watched", "keys"] = "constant"
     formula: Formula = ""
     blank: str = EMPTY
     meaning: str = ""  # the reference's word for it, by which `verify` compares the two
@@ -108,6 +110,7 @@ class Block:
     choices: Mapping[str, str] | Selection | None = None  # a drop-down: each code with its label, or cells
     width: float | None = None
     align: str = ""  # where that differs from its look's
+    digits: int = 0  # for codes such as 0001: how many are shown
     parts: Sequence[Block] = ()  # for a stack: the blocks that hold its cells, from the top down
     serial: int = field(default_factory=lambda: next(_serials))
     selections: list[tuple[Index, ...]] = field(default_factory=lambda: [()])
@@ -265,7 +268,8 @@ def echo(
     present = tuple(axis for axis in axes if axis)
     values = source.array[tuple(slice(axis.size) for axis in present)] if present else source.values
     formula = f"{source[present]}"
-    if source.kind == "input" and source.values.dtype == object:
+    is_text = source.values.dtype == object or look == "text"
+    if source.kind == "input" and is_text:
         # A bare reference to an empty cell would show 0.
         formula += '&""'
         values = as_text(values)
@@ -283,7 +287,7 @@ def across(first: Block, last: Block) -> str:
 
 def row_of(table: Block, number: object) -> str:
     """The row of a table with that number, as a range. One engine gets the shorter INDEX(table,row,0) wrong."""
-    return f"INDEX({table[:, 0]},{number}):INDEX({table[:, -1]},{number})"
+    return f"INDEX({table.whole},{number},1):INDEX({table.whole},{number},{table.values.shape[1]})"
 
 
 def as_text(cells: NDArray[Any]) -> NDArray[Any]:

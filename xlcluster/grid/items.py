@@ -24,6 +24,7 @@ class Printed:
     """A formula of a block, as the reader would type it."""
 
     block: Block
+    on_one_line: bool = False
 
 
 @dataclass

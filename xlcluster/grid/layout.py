@@ -117,8 +117,10 @@ class _Placer:
     def _text(self, part: Text | Printed, width: float) -> tuple[Block, int]:
         """Its cell, and how many lines that needs."""
         if isinstance(part, Printed):
-            cell = constant(None, (), "", "formula")
+            cell = constant(None, (), "", "formula_line" if part.on_one_line else "formula")
             self.book.printed.append((cell, part.block))
+            if part.on_one_line:
+                return cell, 1
             sample = MENTION.sub(_TYPICAL_ADDRESS, part.block.stretches()[-1].template)
             return cell, math.ceil(min(len(sample) + 8, LONGEST_PRINTED) / (width * _LETTERS_PER_DIGIT))
         if isinstance(part.words, Block):

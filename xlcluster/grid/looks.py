@@ -25,6 +25,8 @@ _LARGE = "[>=10000000]0.000E+00;[<=-10000000]-0.000E+00;"
 
 def number_format(block: Block) -> str:
     """Data and its copies ("plain") show their own digits. Derived numbers line up their decimals."""
+    if block.digits:
+        return "0" * block.digits
     if block.look in _FIXED_FORMATS:
         return _FIXED_FORMATS[block.look]
     if block.look not in ("number", "helper", "reach"):

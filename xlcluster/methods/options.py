@@ -6,7 +6,7 @@ A field's `Annotated` rule says which values it takes. Its help is in locales/*/
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from numbers import Integral
@@ -55,6 +55,8 @@ class Options(ReadOptions):
     data: object
     _: KW_ONLY
     scale: Annotated[str, OneOf(("auto", *SCALES)), InView()] = "auto"
+    log: Sequence[str | int] | str | None = None
+    weights: Mapping[str, float] | str | None = None
     seed: Annotated[int, Count(0, 2**63 - 1)] = 0
     lesson: Annotated[bool, InView()] = False
     lang: str = "en"
@@ -68,6 +70,11 @@ class Options(ReadOptions):
                 if value is not None or type(None) not in get_args(hint.__origin__):
                     # The checked value is plain: a NumPy integer becomes an int.
                     object.__setattr__(self, name, rule.checked(flag(name), value))
+
+    @property
+    def weight_power(self) -> float:
+        """As in Settings. Where differences are squared, it is a half."""
+        return 0.5
 
     @property
     def files(self) -> list[Path]:

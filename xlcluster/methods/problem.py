@@ -6,6 +6,7 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,13 +14,15 @@ from numpy.typing import NDArray
 
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
-from xlcluster.language import InputError, Language, Message
-from xlcluster.limits import MAX_CLASSES, MAX_MAGNITUDE
-from xlcluster.measures import arrays
+from xlcluster.language import InputError, Language, Message, some
+from xlcluster.limits import MAX_CLASSES, MAX_COMPONENT_VARIABLES, MAX_MAGNITUDE
+from xlcluster.measures import arrays, oddities
 from xlcluster.measures.agreement import MOST_MATCHED_EXACTLY, class_list
-from xlcluster.measures.arrays import Floats, Integers
-from xlcluster.measures.scaling import WIDELY_DIFFERENT, one_dominates, scaling
+from xlcluster.measures.arrays import Booleans, Floats, Integers
+from xlcluster.measures.scaling import WIDELY_DIFFERENT, one_dominates, scaling, weight_factors
+from xlcluster.methods.carrying import Carried, carried_columns
 from xlcluster.methods.options import Options
+from xlcluster.methods.transforms import logged_variables, variable_weights
 from xlcluster.plan import Plan
 from xlcluster.reading import ReadOptions, read_table
 from xlcluster.reference.points import Points, points_of
@@ -30,6 +33,7 @@ AnySettings = TypeVar("AnySettings", bound=Settings)
 _SPARE_CLASSES = 3
 _FEWEST_ROWS_FOR_KEY = 6
 _DECIDING_SHARE = 0.9
+_FEWEST_FOR_COMPONENTS = 4  # variables
 
 
 def problem_of(options: Options, say: Language) -> Problem:
@@ -67,7 +71,7 @@ class Problem:
         """The scaling, and the reason when it was chosen here."""
         if self.options.scale != "auto":
             return self.options.scale, None
-        deviations = scaling(self.table.values, None).statistics.deviation
+        deviations = scaling(self.table.values, None, logs=self.logs).statistics.deviation * (self.weights > 0)
         if np.count_nonzero(deviations) < 2:
             return "none", Message("about.scale_reasons.one_variable")
         widest = int(deviations.argmax())
@@ -81,7 +85,24 @@ class Problem:
 
     @cached_property
     def points(self) -> Points:
-        return points_of(self.table.values, self.scale[0])
+        is_weighted = self.options.weights is not None
+        factors = weight_factors(self.weights, self.options.weight_power) if is_weighted else None
+        return points_of(self.table.values, self.scale[0], logs=self.logs, factors=factors)
+
+    @cached_property
+    def logs(self) -> Booleans | None:
+        return None if self.options.log is None else logged_variables(self.table, self.options.log)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return variable_weights(self.table, self.options.weights)
+
+    @cached_property
+    def carried(self) -> Carried:
+        """A lesson carries only what describes its clusters."""
+        if self.options.lesson and not self.options.describe_by:
+            return Carried()
+        return carried_columns(self.table, describes_unasked=self.options.describe_by is None)
 
     @cached_property
     def distinct(self) -> int:
@@ -107,6 +128,8 @@ class Problem:
         fills_gaps = bool(np.isnan(table.values).any())
         # Even with no scaling, the scaled sheet moves a constant or far-off variable to 0, so that it blurs nothing.
         is_moved = bool(self.points.scaling.centre.any())
+        is_logged = self.logs is not None
+        is_weighted = self.options.weights is not None
         classes = len(self.classes) and len(self.classes) + _SPARE_CLASSES
         if len(self.classes) <= MOST_MATCHED_EXACTLY:
             classes = min(classes, MOST_MATCHED_EXACTLY)
@@ -116,7 +139,15 @@ class Problem:
             "variables": len(table.variables),
             "classes": classes,
             "scale": self.scale[0],
-            "scaled": self.scale[0] != "none" or fills_gaps or is_moved,
+            "scaled": self.scale[0] != "none" or fills_gaps or is_moved or is_logged or is_weighted,
+            "logged": is_logged,
+            "weighted": is_weighted,
+            "weight_power": self.options.weight_power,
+            "others": self.carried.count,
+            "described": tuple(self.carried.described),
+            "categories": tuple(self.carried.categories),
+            "components": _FEWEST_FOR_COMPONENTS <= len(table.variables) <= MAX_COMPONENT_VARIABLES
+            and not self.options.lesson,
             "fills_gaps": fills_gaps,
             "named_rows": bool(table.names),
             "source_rows": bool(table.dropped),
@@ -129,7 +160,7 @@ class Problem:
         table = self.table
         names = table.names or TextColumn("", ())
         classes = table.classes or TextColumn("", ())
-        return Inputs(
+        inputs = Inputs(
             input_data=padded(table.values, settings.rows),
             input_variables=padded_texts(table.variables, settings.variables),
             input_names=padded_texts(names.cells, settings.rows),
@@ -138,7 +169,17 @@ class Problem:
             input_class_heading=padded_texts([classes.heading or self.say("blocks.class")], 1),
             input_source_rows=padded(np.array(table.source_rows, dtype=float)[:, None], settings.rows),
             input_gaps=np.array(float(np.isnan(table.values).sum())),
+            input_logs=self.points.scaling.logs.astype(float),
+            input_weights=self.weights,
         )
+        for name, cells in self.carried.inputs.items():
+            if not cells.ndim:
+                inputs[name] = cells
+            elif cells.dtype == object:
+                inputs[name] = padded_texts(cells, settings.rows)
+            else:
+                inputs[name] = padded(cells[:, None], settings.rows)
+        return inputs
 
     def plan(
         self,
@@ -151,10 +192,11 @@ class Problem:
         return Plan(
             settings=settings,
             inputs=Inputs({**self.inputs(settings), **inputs}),
+            order=self.carried.order,
             source=self.table.source,
             choices=choices,
             scale_reason=self.scale[1],
-            notes=(*self.table.notes, *notes),
+            notes=(*self.table.notes, *self.carried.notes, *notes),
             dropped=self.table.dropped,
         )
 
@@ -172,6 +214,16 @@ class Problem:
         if self.scale[0] == "none" and one_dominates(variances):
             share = int(100 * variances.max() / variances.sum())
             warnings.append(Message("terminal.dominant", name=self.table.variables[variances.argmax()], share=share))
+        return warnings + self._lopsided(labels)
+
+    def _lopsided(self, labels: Integers) -> list[Message]:
+        """A skewed variable, and a tiny cluster, which often follows from one."""
+        warnings = []
+        if skewed := list(compress(self.table.variables, oddities.skewed(self.points.array, self.points.scaling))):
+            warnings.append(Message("terminal.skewed", names=some(skewed)))
+        smallest = int(np.unique(labels, return_counts=True)[1].min())
+        if oddities.is_tiny(smallest, len(labels)):
+            warnings.append(Message("live.tiny_cluster", count=smallest))
         return warnings
 
     def chart_variables(self, labels: Integers) -> tuple[int, int]:

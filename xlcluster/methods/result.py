@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xlcluster.language import Language, Message, some
+from xlcluster.language import InputError, Language, Message, some, speaking
 from xlcluster.measures import arrays
 from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.methods.problem import Problem
@@ -76,6 +76,23 @@ class Result:
 
         return save_plan(self.plan, Path(path), force=force, progress=progress, sources=self.source_files)
 
+    @property
+    def cluster_names(self) -> list[str]:
+        say = Language(self.plan.settings.language)
+        given = self.plan.inputs.texts("input_clusters") if "input_clusters" in self.plan.inputs else []
+        given += [""] * self.k
+        return [given[index] or say("live.cluster", number=index + 1) for index in range(self.k)]
+
+    def export(self, path: str | os.PathLike[str], force: bool = False) -> Path:
+        """Write every row and column of the source as CSV, with each row's cluster and its name."""
+        from xlcluster.exporting import cluster_columns, export_csv
+
+        with speaking(self.plan.settings.language) as say:
+            if not self.converged:
+                raise InputError("errors.nothing_to_export")
+            added = cluster_columns(self.labels.tolist(), self.cluster_names, say)
+            return export_csv(Path(path), self.table, added, say, force=force, sources=self.source_files)
+
     def _scaling(self) -> Message:
         scale = Message(f"live.scales.{self.scale}")
         if self.plan.scale_reason:
@@ -96,10 +113,14 @@ def result_of(
     warnings: Sequence[Message] = (),
 ) -> Result:
     """With each cluster's mean as its centroid. A method whose centres are something else replaces them."""
-    filled = problem.points.scaling.filled
+    points = problem.points
+    unknown = np.full((clusters, points.array.shape[1]), np.nan)
+    centroids = arrays.means(points.scaling.filled, labels, unknown)
+    if points.scaling.logs.any():
+        centroids = points.scaling.undo(arrays.means(points.array, labels, unknown))
     return Result(
         labels=labels,
-        centroids=arrays.means(filled, labels, np.full((clusters, filled.shape[1]), np.nan)),
+        centroids=centroids,
         sse=sse_of(problem.points.array, labels),
         sizes=arrays.sizes(labels, clusters),
         table=problem.table,

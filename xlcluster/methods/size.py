@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from xlcluster.format.settings import Settings
 from xlcluster.language import InputError, Message
-from xlcluster.limits import MAX_FORMULAS
+from xlcluster.limits import MAX_CARRIED_CELLS, MAX_FORMULAS
 from xlcluster.methods.problem import Problem
 
 Planned = TypeVar("Planned")
@@ -24,7 +24,9 @@ class TooLarge(Exception):
 
 def shared_formulas(settings: Settings) -> int:
     """About how many formulas the sheets of every method take, apart from its working."""
-    return settings.rows * (6 + settings.variables * (settings.scaled + settings.fills_gaps))
+    preparing = settings.variables * (settings.scaled + settings.fills_gaps + settings.logged)
+    handed_over = settings.rows * (settings.variables + settings.others)
+    return settings.rows * (9 + preparing) + (handed_over if handed_over <= MAX_CARRIED_CELLS else 0)
 
 
 def check_size(formulas: int, advice: Message | None = None) -> None:

@@ -9,9 +9,18 @@ steps.py calls them in that order.
 
 from xlcluster.reading.centroids import read_centroids
 from xlcluster.reading.class_list import read_names
+from xlcluster.reading.columns.choosing import find_variables
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.report import describe_reading
 from xlcluster.reading.spreadsheets.archive import check_archive
 from xlcluster.reading.steps import read_table
 
-__all__ = ["ReadOptions", "check_archive", "describe_reading", "read_centroids", "read_names", "read_table"]
+__all__ = [
+    "ReadOptions",
+    "check_archive",
+    "describe_reading",
+    "find_variables",
+    "read_centroids",
+    "read_names",
+    "read_table",
+]

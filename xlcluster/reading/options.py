@@ -24,6 +24,7 @@ class ReadOptions:
 
     columns: Sequence[str | int] | str | None = None
     exclude: Sequence[str | int] | str | None = None
+    describe_by: Sequence[str | int] | str | None = None
     name_column: str | int | None = None
     class_column: str | int | None = None
     sheet: str | int | None = None
@@ -40,7 +41,7 @@ class ReadOptions:
         """Refuses what cannot be meant, and turns NumPy's and pandas' types into Python's."""
         for fields, convert in (
             (("columns", "levels"), _ordered_list),
-            (("exclude", "missing_code"), _list),
+            (("exclude", "describe_by", "missing_code"), _list),
             (("name_column", "class_column", "sheet"), _name),
             (("range", "missing", "encoding", "decimal"), _text),
             (("header_rows",), _count),

@@ -27,6 +27,7 @@ from xlcluster.reading.columns.roles import Roles, assign_roles
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.layout.transposing import transposed
 from xlcluster.reading.options import ReadOptions
+from xlcluster.reading.original import FrameColumns
 from xlcluster.reading.report import column_reports
 from xlcluster.reading.sources import load_frame
 from xlcluster.reading.totals.finding import find_totals, without_closing_summaries
@@ -61,6 +62,7 @@ def read_table(
 
     notes = [*frame.notes, *totals.notes, *_column_notes(frame, contents, choices, roles)]
     values, zero_notes = read_zeros(whole, contents, amounts, totals, roles.variables, options)
+    original = FrameColumns(frame, contents)
     rows = np.delete(np.arange(len(values)), totals.rows)
     if totals.rows:
         frame = replace(frame, body=frame.body.take_rows(rows))
@@ -84,6 +86,7 @@ def read_table(
         dropped=_dropped(frame.body, roles.names, headings, values, keep),
         notes=(*notes, *zero_notes, *missing_notes),
         columns=column_reports(frame, choices, roles, numbers),
+        original=original,
     )
 
 

@@ -33,6 +33,7 @@ def expected_answers(
     expected = {
         "result_cluster": points.by_row(labels),
         "result_centroids": np.where(points.wanted, points.scaling.undo(centres), np.nan),
+        "centre": centres,
         "result_sse": np.array(sse_of(points.array, labels)),
         "size": arrays.sizes(labels, clusters).astype(float),
     }

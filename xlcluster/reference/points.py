@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
+from xlcluster.limits import MAX_WEIGHT
 from xlcluster.measures import ties
 from xlcluster.measures.arrays import Booleans, Floats, Integers, placed
 from xlcluster.measures.distances import Distance
-from xlcluster.measures.scaling import SCALES, Scaling, scaling
+from xlcluster.measures.scaling import SCALES, Scaling, scaling, weight_factors
 
 # Arrays by their meaning, or by a result's defined name. NaN is where there is nothing to say.
 Expected = dict[str, Floats]
@@ -45,9 +46,16 @@ class Points:
         return placed(values, self.rows, self.room, fill=fill)
 
 
-def points_of(values: Floats, scale: str | None) -> Points:
+def points_of(
+    values: Floats, scale: str | None, *, logs: Booleans | None = None, factors: Floats | None = None
+) -> Points:
     count, variables = values.shape
-    return Points(scaling=scaling(values, scale), rows=np.arange(count), room=count, wanted=np.ones(variables, bool))
+    return Points(
+        scaling=scaling(values, scale, logs=logs, factors=factors),
+        rows=np.arange(count),
+        room=count,
+        wanted=np.ones(variables, bool),
+    )
 
 
 def stored_points(settings: Settings, inputs: Inputs) -> Points:
@@ -57,7 +65,7 @@ def stored_points(settings: Settings, inputs: Inputs) -> Points:
     is_filled = inputs.filled("input_data")
     inputs.require("input_data", is_number | ~is_filled)
 
-    used = is_number.any(axis=1) | (not settings.spare_room)
+    used = np.asarray(is_number.any(axis=1) | (not settings.spare_room))
     wanted = np.asarray(is_number.any(axis=0) | (not settings.template))
     is_gap = ~is_filled & used[:, None] & wanted
     if not is_gap.sum() <= np.nan_to_num(inputs.number("input_gaps", 0)):
@@ -70,13 +78,31 @@ def stored_points(settings: Settings, inputs: Inputs) -> Points:
             inputs.require(name, 0 <= tolerance < 1)
     scale = inputs.choice("input_scale", SCALES, settings.scale) if settings.scaled else None
     return Points(
-        scaling=scaling(values[used], scale),
+        scaling=scaling(values[used], scale, logs=_logs(settings, inputs), factors=_factors(settings, inputs)),
         rows=np.flatnonzero(used),
         room=len(values),
         wanted=wanted,
         relative=relative,
         rounding=rounding,
     )
+
+
+def _logs(settings: Settings, inputs: Inputs) -> Booleans | None:
+    if not settings.logged:
+        return None
+    flags = inputs.numbers("input_logs")
+    inputs.require("input_logs", (flags == 0) | (flags == 1))
+    logs: Booleans = flags.ravel() == 1
+    inputs.require("input_data", ~((inputs.numbers("input_data") <= -1) & logs))
+    return logs
+
+
+def _factors(settings: Settings, inputs: Inputs) -> Floats | None:
+    if not settings.weighted:
+        return None
+    weights = inputs.numbers("input_weights")
+    inputs.require("input_weights", (weights >= 0) & (weights <= MAX_WEIGHT) & (weights > 0).any())
+    return weight_factors(weights.ravel(), settings.weight_power)
 
 
 def expected_points(points: Points) -> Expected:

@@ -164,7 +164,11 @@ class Draft:
         sentences = self.say(f"steps.{key}.brief").split("|")
         lines: list[Item] = []
         for block, sentence in zip(blocks, sentences, strict=True):
-            parts = (Text("", "step") if lines else heading, Printed(block), Text(sentence, "label", 1))
+            parts = (
+                Text("", "step") if lines else heading,
+                Printed(block, on_one_line=True),
+                Text(sentence, "brief", 1),
+            )
             lines.append(Line(list(zip(parts, columns, strict=True))))
         return self._step(Step(key, number, blocks, lines)) if is_task else lines
 

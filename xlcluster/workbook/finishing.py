@@ -41,7 +41,7 @@ def finish(draft: Draft) -> Book:
 def _place_pages(draft: Draft) -> None:
     """Place the pages that are waiting."""
     homes: dict[object, list[Page]] = {}
-    for page in sorted(draft.pages, key=lambda page: get_args(Group).index(page.group)):
+    for page in sorted(draft.pages, key=_order):
         homes.setdefault(_home(draft, page), []).append(page)
     draft.pages = []
     for home, pages in homes.items():
@@ -62,6 +62,11 @@ def _place_pages(draft: Draft) -> None:
         elif first.frozen_columns:
             sheet.frozen = (0, first.frozen_columns)
         layout.sign(draft.book, sheet)
+
+
+def _order(page: Page) -> tuple[int, bool, bool]:
+    """The machinery begins with the checks, and ends with the charts' helpers."""
+    return get_args(Group).index(page.group), page.kind != "checks", page.kind == "chart_data"
 
 
 def _home(draft: Draft, page: Page) -> object:

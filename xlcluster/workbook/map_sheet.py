@@ -28,7 +28,7 @@ def add_map(draft: Draft) -> None:
     tabs = {sheet.name: position for position, sheet in enumerate(book.sheets)}
     listed = sorted((place for place in book.places.values() if _is_listed(place.block)), key=_made_first)
     entries = [entry for number, place in enumerate(listed, 1) for entry in _entries(draft, place, number)]
-    entries.sort(key=lambda entry: tabs[entry.sheet])
+    entries.sort(key=lambda entry: (tabs[entry.sheet], entry.area))
     names = [column.name for column in fields(Entry)]
     rows = [{name: getattr(entry, name) for name in names} for entry in entries]
     book.properties[block_map.DIGEST_PROPERTY] = block_map.digest(rows)

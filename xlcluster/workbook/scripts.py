@@ -6,14 +6,16 @@ import json
 
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.resolving import locate
+from xlcluster.measures.scaling import LEAST_FACTOR
 from xlcluster.notation.addresses import letters
 from xlcluster.workbook.draft import Draft
 
-# For each scale: scikit-learn's transformer, and R's centre and spread of a column x.
+# For each scale, the centre and the spread: of a matrix X in Python, and of a column x in R.
 _SCALES = {
-    "none": ("FunctionTransformer", "c(0, 1)"),
-    "zscore": ("StandardScaler", "c(mean(x), sqrt(mean((x - mean(x))^2)))"),
-    "range": ("MinMaxScaler", "c(min(x), max(x) - min(x))"),
+    "none": ("(0, 1 + 0 * X[0])", "c(0, 1)"),
+    "zscore": ("(X.mean(0), X.std(0))", "c(mean(x), sqrt(mean((x - mean(x))^2)))"),
+    "range": ("(X.min(0), X.max(0) - X.min(0))", "c(min(x), max(x) - min(x))"),
+    "zscore-sample": ("(X.mean(0), X.std(0, ddof=1))", "c(mean(x), sd(x))"),
 }
 
 
@@ -24,15 +26,18 @@ class Scripts:
         self._draft = draft
         self.named = draft.book.named()
         path = _quoted(draft.say("about.file_name"))
-        self.python = [f"import pandas as pd; path = {path}"]
+        self.python = [f"import numpy as np, pandas as pd; path = {path}"]
         self.r = [f"path <- {path}"]
         self.read("X", self.named["input_data"])
         if draft.settings.fills_gaps:
             self.python.append("X = pd.DataFrame(X); X = X.fillna(X.mean()).to_numpy()")
             self.r.append("X <- apply(X, 2, function(x) replace(x, is.na(x), mean(x, na.rm = TRUE)))")
+        if draft.settings.logged:
+            self.read("logs", self.named["input_logs"])
+            self._take_logs("X")
         if draft.settings.scaled:
             self._choose_scaling()
-            self.scale("X")
+            self._divide("X")
 
     def read(self, variable: str, block: Block) -> None:
         """Read a block of numbers as a matrix, without any spare rows and columns."""
@@ -46,18 +51,28 @@ class Scripts:
 
     def scale(self, variable: str) -> None:
         """Scale a matrix as the data is scaled."""
+        if self._draft.settings.logged:
+            self._take_logs(variable)
         if self._draft.settings.scaled:
-            self.python.append(f"{variable} = scaler.transform({variable})")
-            self.r.append(f"{variable} <- scale({variable}, by[1, ], by[2, ])")
+            self._divide(variable)
+
+    def _take_logs(self, variable: str) -> None:
+        self.python.append(f"{variable} = np.where(logs.T == 1, np.log1p({variable} * logs.T), {variable})")
+        self.r.append(f"{variable}[, logs == 1] <- log1p({variable}[, logs == 1])")
+
+    def _divide(self, variable: str) -> None:
+        self.python.append(f"{variable} = ({variable} - centre) / spread")
+        self.r.append(f"{variable} <- scale({variable}, by[1, ], by[2, ])")
 
     def _choose_scaling(self) -> None:
+        settings = self._draft.settings
         menu = self.named["input_scale"]
         labels = {code: _quoted(self._draft.say(f"live.scales.{code}")) for code in _SCALES}
-        scalers = ", ".join(f"{labels[code]}: pre.{scaler}()" for code, (scaler, _) in _SCALES.items())
+        cases = ", ".join(f"{labels[code]}: {figures}" for code, (figures, _) in _SCALES.items())
         self.python += [
             f"scaling = {self._python_cells(menu)}.iat[0, 0]",
-            "import sklearn.preprocessing as pre",
-            f"scaler = {{{scalers}}}[scaling].fit(X)",
+            f"centre, spread = {{{cases}}}[scaling]",
+            "spread = np.where(spread > 0, spread, 1)",
         ]
         cases = ", ".join(f"{labels[code]} = {figures}" for code, (_, figures) in _SCALES.items())
         self.r += [
@@ -65,6 +80,10 @@ class Scripts:
             f"by <- apply(X, 2, function(x) switch(scaling, {cases}))",
             "by[2, by[2, ] == 0] <- 1",
         ]
+        if settings.weighted:
+            self.read("weights", self.named["input_weights"])
+            self.python.append(f"spread = spread / np.maximum(weights.T ** {settings.weight_power}, {LEAST_FACTOR})")
+            self.r.append(f"by[2, ] <- by[2, ] / pmax(c(weights)^{settings.weight_power}, {LEAST_FACTOR})")
 
     def _python_cells(self, block: Block) -> str:
         sheet, area = locate(self._draft.book.places, block)

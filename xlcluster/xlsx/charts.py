@@ -38,7 +38,7 @@ _POINT = 12_700  # in a drawing's units
 _SYMBOLS: tuple[Any, ...] = ("circle", "square", "triangle", "diamond", "star", "plus", "dash", "diamond")
 # Excel draws these as squares when they are filled.
 _STROKES = ("star", "plus")
-_TICKS = "[>=100000000]0.0##E+0;[<=-100000000]-0.0##E+0;General"
+_TICKS = "[<=-100000000]-0.0##E+0;[<100000000]General;0.0##E+0"
 _LABEL_SIDES: dict[str, Any] = {"right": "r", "above": "t", "upright": "b"}
 _MOST_LEGEND_ENTRIES = 16
 
@@ -145,7 +145,7 @@ def _name_label(series: Series, colour: str) -> DataLabelList:
     """The series' name beside its first point."""
     turn = RichTextProperties(rot=-5_400_000 if series.label == "upright" else 0, vert="horz")
     font = CharacterProperties(
-        sz=900 if series.cluster is None else 1000, b=series.cluster is not None, solidFill=colour
+        sz=900 if series.label == "upright" else 1000, b=series.cluster is not None, solidFill=colour
     )
     text = RichText(turn, p=[Paragraph(pPr=ParagraphProperties(defRPr=font), endParaRPr=CharacterProperties())])
     hidden: dict[str, Any] = dict.fromkeys(

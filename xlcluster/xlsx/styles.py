@@ -51,13 +51,15 @@ LOOKS = {
     "heading": Look(colour=NAVY, bold=True, size=12, across="left", down="bottom"),
     "status": Look(bold=True, size=12, across="left", wrap=True, indent=1),
     "verdict": Look(bold=True, across="left"),
-    "step": Look(colour=NAVY, bold=True, across="left", wrap=True),
+    "step": Look(colour=NAVY, bold=True, across="left"),
     "x_title": Look(across="center"),
     "y_title": Look(across="left"),
     "row_title": Look(bold=True, indent=1),
     "note": _NOTE,
     "notice": replace(_NOTE, colour="9C4A00", bold=True),
     "formula": replace(_NOTE, colour=NAVY, font="Consolas", size=9, fill="F1F4F9", down="center"),
+    "formula_line": Look(colour=NAVY, font="Consolas", size=9, fill="F1F4F9", across="left"),
+    "brief": Look(across="left", indent=1),
     "label": Look(across="left", wrap=True),
     "guidance": Look(colour=NAVY, fill="F1F4F9", across="left", wrap=True, indent=1),
     "header": _HEADER,
@@ -126,6 +128,8 @@ class Styles:
             look = replace(look, across=block.align, indent=int(block.align != "center"))
         if block.kind == "input":
             look = replace(look, colour="0000C8", fill="FFFBE6", border="D9D2B0")
+            if block.align == "center":  # a heading
+                look = replace(look, bold=True, fill="F7EDC0")
         elif block.kind == "task":
             look = replace(look, fill="E2F0FB", border="7FA8C9")
         return [self._number(look, numbers)] * columns

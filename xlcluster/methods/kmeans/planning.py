@@ -129,9 +129,9 @@ def _inputs(problem: Problem, settings: KMeansSettings, start: Start) -> dict[st
     inputs = {
         "input_clusters": padded_texts(start.cluster_names or usual_names, settings.clusters),
         "input_start": padded(start.cells, settings.clusters) if settings.spare_room else start.cells,
-        "input_chart_x": padded_texts([x], 1),
-        "input_chart_y": padded_texts([y], 1),
     }
+    if not settings.components:
+        inputs |= {"input_chart_x": padded_texts([x], 1), "input_chart_y": padded_texts([y], 1)}
     if start.kind == "rows":
         inputs["input_row_ids"] = np.arange(1.0, problem.rows + 1)
     return inputs

@@ -6,10 +6,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from xlcluster.language import InputError
+from xlcluster.reading.cells.grid import grid_of_numbers
 from xlcluster.reading.cells.wording import position_of, quoted, some_quoted, split_list
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
+from xlcluster.table import Table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +23,7 @@ class Choices:
     start: int | None
     variables: dict[int, bool] | None  # in order; True if named by itself, and not as part of a range
     excluded: frozenset[int]
+    describing: frozenset[int]
 
     @property
     def reserved(self) -> set[int]:
@@ -36,11 +41,25 @@ def choices_of(frame: Frame, options: ReadOptions, start_column: str | None) -> 
         start=find(start_column),
         variables=None if options.columns is None else _variables(frame, options.columns),
         excluded=frozenset(column for span in _spans(frame, options.exclude or ()) for column in span),
+        describing=frozenset(column for span in _spans(frame, options.describe_by or ()) for column in span),
     )
     for column, is_named in (choices.variables or {}).items():
-        if is_named and column in choices.reserved:
+        if is_named and column in choices.reserved | choices.describing:
             raise InputError("reading.column_twice", name=quoted(frame.headings[column]))
     return choices
+
+
+def find_variables(table: Table, wanted: Sequence[object] | str, option: str) -> list[int]:
+    """The places among a table's variables of those that an option lists."""
+    headings = tuple(report.heading for report in table.columns) or table.variables
+    frame = Frame(body=grid_of_numbers(np.zeros((1, len(headings)))), headings=headings)
+    found = []
+    for span in _spans(frame, wanted):
+        listed = [headings[column] for column in span if headings[column] in table.variables]
+        if not listed:
+            raise InputError("reading.not_a_variable", option=option, name=quoted(headings[span[0]]))
+        found += map(table.variables.index, listed)
+    return found
 
 
 def _variables(frame: Frame, wanted: Sequence[object] | str) -> dict[int, bool]:

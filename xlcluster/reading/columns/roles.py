@@ -27,7 +27,7 @@ def assign_roles(frame: Frame, kinds: Kinds, choices: Choices) -> Roles:
         wanted = [column for column, kind in enumerate(kinds) if kind is None]
     else:  # a range steps over what cannot be a variable
         wanted = [at for at, is_named in choices.variables.items() if is_named or kinds[at] not in _NOT_NUMBERS]
-    unavailable = choices.reserved | choices.excluded
+    unavailable = choices.reserved | choices.excluded | choices.describing
     variables = [column for column in wanted if column not in unavailable]
     used = choices.reserved.union(variables)
     left_out = {
@@ -35,6 +35,7 @@ def assign_roles(frame: Frame, kinds: Kinds, choices: Choices) -> Roles:
         for column, kind in enumerate(kinds)
         if column not in used
     }
+    left_out |= dict.fromkeys(choices.describing - used, Reason.DESCRIBING)
     names = choices.names
     if names is None and (names := _best_names(frame, left_out)) is not None:
         del left_out[names]

@@ -65,5 +65,9 @@ def mean_centres(space: Space, members: Membership, kept: Block | None = None) -
     scaled = calc(space.title("centroid"), axes, average(space.points, kept), means, when=flags, otherwise="0")
     means = arrays.means(scaling.filled, members.array, scaling.undo(spare))
     formula = average(space.original, space.to_original(kept))
+    if space.scaled and space.scaled.transforms.logs:
+        # The centre of the logarithms, brought back. It lies below the cluster's plain mean.
+        means = scaling.undo(scaled.values)
+        formula = space.to_original(scaled)
     original = calc("centroid", axes, formula, means, when=flags, name="result_centroids")
     return Centres(scaled=scaled, original=original, means=scaled)

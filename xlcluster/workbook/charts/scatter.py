@@ -20,6 +20,7 @@ _MOST_POINTS = 1000
 _FEWEST_POINTS = 100
 _MOST_HELPERS = 20_000
 _MOST_NAMED_POINTS = 15
+_CLEARANCE = "\N{NO-BREAK SPACE}" * 2  # between a marker and its name
 
 
 class Scatter:
@@ -130,8 +131,10 @@ class Scatter:
         """A place within the chart for the points that are not drawn, so that they stretch no axis."""
         space = self._space
         index = self.plotted.indices[0]
-        formula = self.plotted.pick(space.scaled.mean, 0) if space.scaled else f"AVERAGE({space.original[:, index]})"
-        mean = space.reference.scaling.statistics.mean[index]
+        formula = (
+            self.plotted.pick(space.scaled.original_mean, 0) if space.scaled else f"AVERAGE({space.original[:, index]})"
+        )
+        mean = space.scaled.original_mean.array[index] if space.scaled else space.original.values[:, index].mean()
         return calc("filler", (), formula, mean, when=[self._draft.checks.ready], otherwise="0")
 
     def _coordinate(self, side: int) -> Block:
@@ -146,8 +149,12 @@ class Scatter:
 
     def _row_names(self) -> Block:
         names = self._space.data.names or self._space.data.row_numbers
-        # A series with no name would get one made up.
-        return calc("name", (self._shown,), f'{names[self._shown]}&" "', [f"{name} " for name in as_text(names.array)])
+        return calc(
+            names.title,
+            (self._shown,),
+            f'"{_CLEARANCE}"&{names[self._shown]}',
+            [_CLEARANCE + name for name in as_text(names.array)],
+        )
 
     def _name_tags(self) -> list[Series]:
         if not self._tags or self._space.data.row_used:

@@ -34,6 +34,7 @@ class Data:
     row_numbers: Block
     names: Block | None
     classes: Block | None
+    others: list[Block]  # carried along, and not clustered
     row_input: Block | None
     variable_numbers: Block
     row_count: Block
@@ -66,15 +67,22 @@ def add_data(draft: Draft, points: Points, row_input: RowInput | None) -> Data:
     cells = draft.given("input_data", "data", (point, variable), np.nan)
     over = {cells: headings}
 
-    def text_column(name: str, heading_name: str, usual: str) -> Block:
+    def headed_column(name: str, heading_name: str, usual: str) -> Block:
         heading = draft.given(heading_name, usual, (), draft.say(f"blocks.{usual}"), words, align="center")
         title = Message("blocks.own_words", words=heading.value)
-        block = draft.given(name, title, (point,), "", words, width=20 if settings.template else None)
+        is_numeric = name in draft.inputs and draft.inputs[name].dtype != object
+        look = "plain" if is_numeric else words
+        block = draft.given(name, title, (point,), "", look, width=20 if settings.template else None)
+        block.digits = next((place.digits for place in draft.plan.order if place.name == name), 0)
         over[block] = heading
         return block
 
-    names = text_column("input_names", "input_name_heading", "name") if settings.named_rows else None
-    classes = text_column("input_classes", "input_class_heading", "class") if settings.classes else None
+    names = headed_column("input_names", "input_name_heading", "name") if settings.named_rows else None
+    classes = headed_column("input_classes", "input_class_heading", "class") if settings.classes else None
+    others = [
+        headed_column(f"input_other_{number}", f"input_other_heading_{number}", "other_column")
+        for number in range(1, settings.others + 1)
+    ]
     origins = draft.given("input_source_rows", "source_row", (point,), 0, "count") if settings.source_rows else None
     own = draft.given(row_input.name, row_input.title, (point,), 0, row_input.look) if row_input else None
     # As formulas, the numbers stay in order when the table is sorted.
@@ -98,7 +106,9 @@ def add_data(draft: Draft, points: Points, row_input: RowInput | None) -> Data:
     note = "template" if settings.template else "spare_room" if settings.spare_room else "note"
     page = draft.page("data", "data", note=draft.say(f"sheets.data.{note}"))
     # Excel sorts only a table that no merged cell touches.
-    table = Columns([row_numbers, origins, own, names, classes, cells], heading_rows=1, freeze=1, headings=over)
+    table = Columns(
+        [row_numbers, origins, own, names, classes, cells, *others], heading_rows=1, freeze=1, headings=over
+    )
     page.add(Gap(), table)
     return Data(
         page=page,
@@ -111,6 +121,7 @@ def add_data(draft: Draft, points: Points, row_input: RowInput | None) -> Data:
         row_numbers=row_numbers,
         names=names,
         classes=classes,
+        others=others,
         row_input=own,
         variable_numbers=variable_numbers,
         row_count=row_count,

@@ -10,11 +10,12 @@ from xlcluster.grid.blocks import Block, calc, constant
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns, Facts, Item, Panel
 from xlcluster.measures.arrays import Floats
-from xlcluster.measures.scaling import FAR_FROM_ZERO, SCALES, TOO_FAR_FROM_ZERO, Statistics
+from xlcluster.measures.scaling import FAR_FROM_ZERO, SCALES, TOO_FAR_FROM_ZERO, Statistics, logged
 from xlcluster.notation.formulas import quote
 from xlcluster.reference.points import Points
 from xlcluster.workbook.draft import Draft, Page
 from xlcluster.workbook.inputs.data import Data
+from xlcluster.workbook.inputs.transforms import Transforms, add_transforms
 
 _DRIFT_ALLOWED = 1e-12
 _SHORT_TABLE = 15  # rows
@@ -24,12 +25,23 @@ _SHORT_TABLE = 15  # rows
 class Scaled:
     menu: Block
     number: Block  # the menu's choice, by its place among SCALES
-    mean: Block
+    transforms: Transforms
+    original_mean: Block
+    mean: Block  # this and the next three are of the logarithms, where those are taken
     deviation: Block
     centre: Block
     spread: Block
     original: Block  # the data, with gaps filled
     points: Block
+
+
+@dataclass(kw_only=True)
+class _Prepared:
+    """The data on its way to being scaled."""
+
+    mean: Block
+    original: Block
+    logged: Block | None
 
 
 @dataclass(kw_only=True)
@@ -41,66 +53,96 @@ class _Position:
 
 
 def add_scaled(draft: Draft, data: Data, points: Points) -> Scaled:
-    cells, scaling = data.cells, points.scaling
+    scaling = points.scaling
     known = scaling.statistics
     menu, number = _menu(draft)
+    transforms = add_transforms(draft, data)
+    prepared = _prepared(draft, data, points, transforms)
+    cells = prepared.logged or data.cells
+    source = prepared.logged or prepared.original
 
     def statistic(title: str, formula: str, figures: Floats, look: str = "number", meaning: str = "") -> Block:
         return calc(title, (data.variable,), formula, figures, look, when=[data.variable_used], meaning=meaning)
 
-    mean = statistic("mean", f"AVERAGE({cells})", known.mean, meaning="mean")
-    original = cells
-    if draft.settings.fills_gaps:
-        filled = points.by_row(scaling.filled)
-        original = calc(
-            "gapless", cells.axes, f"IF(ISNUMBER({cells}),{cells},{mean})", filled, "plain", when=[data.row_used]
-        )
-    low = statistic("lowest", f"MIN({cells})", known.low, "plain")
-    high = statistic("highest", f"MAX({cells})", known.high, "plain")
-    deviation = statistic("deviation", f"IF({high}={low},0,STDEVP({original}))", known.deviation, meaning="deviation")
+    mean = prepared.mean
+    if prepared.logged:
+        mean = statistic("mean", f"AVERAGE({cells})", known.mean)
+    mean.meaning = "mean"
+    own_digits = "number" if prepared.logged else "plain"
+    low = statistic("lowest", f"MIN({cells})", known.low, own_digits)
+    high = statistic("highest", f"MAX({cells})", known.high, own_digits)
+    deviation = statistic("deviation", f"IF({high}={low},0,STDEVP({source}))", known.deviation, meaning="deviation")
 
-    position = _position(data, points)
+    position = _position(data, cells, points)
     far = constant("far_from_zero", (), FAR_FROM_ZERO, "plain")
     formula = f"IF(ABS({position.median})>{far}*{position.middle_spread},{position.median},0)"
     offset = statistic("offset", formula, known.offset, "plain")
-    blocks = Statistics[object](mean=mean, deviation=deviation, low=low, high=high, offset=offset)
-    centres, spreads = (
-        ",".join(each) for each in zip(*(scale.formulas(blocks) for scale in SCALES.values()), strict=True)
-    )
+    blocks = Statistics[object](count=data.row_count, mean=mean, deviation=deviation, low=low, high=high, offset=offset)
+    formulas = [scale.formulas(blocks) for scale in SCALES.values()]
+    centres = ",".join(centre for centre, _ in formulas)
+    spreads = ",".join(spread for _, spread in formulas)
     centre = statistic("centre", f"IF({high}={low},{low},CHOOSE(MAX({number},1),{centres}))", scaling.centre)
-    spread = statistic("spread", f"IF({high}={low},1,CHOOSE(MAX({number},1),{spreads}))", scaling.spread)
+    formula = transforms.weighed(f"IF({high}={low},1,CHOOSE(MAX({number},1),{spreads}))")
+    spread = statistic("spread", formula, scaling.spread)
 
-    formula = f"({original}-{centre})/{spread}"
+    formula = f"({source}-{centre})/{spread}"
     if data.row_used:
         # Spare rows and variables hold 0, since arithmetic over a range cannot skip blanks.
-        formula = f"IF(ISNUMBER({original}),{formula},0)"
-    scaled = calc("scaled", cells.axes, formula, points.by_row(points.array, 0), meaning="point")
-    found = Scaled(
+        formula = f"IF(ISNUMBER({source}),{formula},0)"
+    scaled = Scaled(
         menu=menu,
         number=number,
+        transforms=transforms,
+        original_mean=prepared.mean,
         mean=mean,
         deviation=deviation,
         centre=centre,
         spread=spread,
-        original=original,
-        points=scaled,
+        original=prepared.original,
+        points=calc("scaled", cells.axes, formula, points.by_row(points.array, 0), meaning="point"),
     )
-    # References to single cells follow a cut and paste, and ranges do not.
-    formula = f'SUMPRODUCT(({cells}<>"")*(({cells}-{centre})/{spread}-{scaled})^2)'
-    drift = statistic("drift", formula, np.zeros(data.variable.size))
+    drift = statistic("drift", _drift(data, scaled), np.zeros(data.variable.size))
     draft.checks.require("working", "in_step", f"SUM({drift})<={_DRIFT_ALLOWED:.0E}")
     draft.checks.extra += [
         *draft.section("far_from_zero"),
         Facts([far]),
         Columns([data.variable_names(), position.median, position.middle_spread, offset, drift]),
     ]
-    _place(draft, data, found, [mean, deviation, low, high, centre, spread])
-    return found
+    statistics = [*dict.fromkeys([prepared.mean, mean]), deviation, low, high, centre, spread]
+    _place(draft, data, scaled, statistics, prepared.logged)
+    return scaled
+
+
+def _prepared(draft: Draft, data: Data, points: Points, transforms: Transforms) -> _Prepared:
+    cells = data.cells
+    scaling = points.scaling
+    means = scaling.filled.sum(axis=0) / max(len(scaling.filled), 1)
+    title = "original_mean" if transforms.logs else "mean"
+    mean = calc(title, (data.variable,), f"AVERAGE({cells})", means, when=[data.variable_used])
+    original = cells
+    if draft.settings.fills_gaps:
+        formula = f"IF(ISNUMBER({cells}),{cells},{mean})"
+        original = calc("gapless", cells.axes, formula, points.by_row(scaling.filled), "plain", when=[data.row_used])
+    logs = None
+    if transforms.logs:
+        values = points.by_row(logged(scaling.filled, scaling.logs))
+        logs = calc("logged", cells.axes, transforms.logged(original), values, when=[data.row_used])
+    return _Prepared(mean=mean, original=original, logged=logs)
+
+
+def _drift(data: Data, scaled: Scaled) -> str:
+    """References to single cells follow a cut and paste, and ranges do not."""
+    cells = data.cells
+    plain = f'SUMPRODUCT(({cells}<>"")*(({cells}-{scaled.centre})/{scaled.spread}-{scaled.points})^2)'
+    if not scaled.transforms.logs:
+        return plain
+    restored = f"EXP(1)^({scaled.points}*{scaled.spread}+{scaled.centre})"
+    return f'IF({scaled.transforms.logs}=1,SUMPRODUCT(({cells}<>"")*({restored}/(1+{cells})-1)^2),{plain})'
 
 
 def check_near_zero(draft: Draft, data: Data, points: Points) -> None:
     """With no scaled sheet to move them, values pasted in later could be too large for their differences."""
-    position = _position(data, points)
+    position = _position(data, data.cells, points)
     spread = position.middle_spread
     too_far = constant("too_far_from_zero", (), TOO_FAR_FROM_ZERO, "plain")
     # A constant variable is measured against the others.
@@ -126,8 +168,7 @@ def _menu(draft: Draft) -> tuple[Block, Block]:
     return menu, number
 
 
-def _position(data: Data, points: Points) -> _Position:
-    cells = data.cells
+def _position(data: Data, cells: Block, points: Points) -> _Position:
     flags = [data.variable_used]
     quartiles = f"QUARTILE({cells},3)-QUARTILE({cells},1)"
     spread = f"IF({quartiles}>0,{quartiles},MAX({cells})-MIN({cells}))"
@@ -137,18 +178,19 @@ def _position(data: Data, points: Points) -> _Position:
     )
 
 
-def _place(draft: Draft, data: Data, scaled: Scaled, statistics: list[Block]) -> None:
+def _place(draft: Draft, data: Data, scaled: Scaled, statistics: list[Block], logs: Block | None) -> None:
     gapless = scaled.original if draft.settings.fills_gaps else None
     explanation: list[Item] = [
         draft.step(None, "statistics", scaled.mean, scaled.deviation, printed=2),
         Columns([data.labels if data.variable_used else data.variable_names(), *statistics]),
         draft.section("gaps", gapless) if gapless else None,
+        draft.section("logs", logs) if logs else None,
         draft.section("scaled", scaled.points),
     ]
     if data.variable_used:
         draft.checks.extra.append(Columns([data.variable_numbers, data.variable_used]))
     headings = data.row_headings()[: 1 if data.row_used else None]
-    rows = [*headings, data.row_used, gapless, scaled.points]
+    rows = [*headings, data.row_used, gapless, logs, scaled.points]
     page = draft.page("scaled", "preparing")
     if data.point.size <= _SHORT_TABLE or draft.settings.lesson:
         page.add(explanation, Columns(rows))

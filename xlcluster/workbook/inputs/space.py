@@ -14,6 +14,7 @@ from xlcluster.workbook.inputs.data import Data, RowInput, add_data
 from xlcluster.workbook.inputs.data_checks import check_data
 from xlcluster.workbook.inputs.rules import Ties, add_ties
 from xlcluster.workbook.inputs.scaled import Scaled, add_scaled, check_near_zero
+from xlcluster.workbook.inputs.transforms import unlogged
 
 
 @dataclass(kw_only=True)
@@ -34,11 +35,24 @@ class Space:
         return f"scaled_{key}" if self.scaled else key
 
     def to_scale(self, template: object) -> str:
-        return f"({template}-{self.scaled.centre})/{self.scaled.spread}" if self.scaled else f"{template}"
+        if not (scaled := self.scaled):
+            return f"{template}"
+        return f"({scaled.transforms.logged(template)}-{scaled.centre})/{scaled.spread}"
+
+    def is_usable(self, typed: Block) -> str:
+        """Whether a typed row is complete, and has any logarithm that is to be taken."""
+        is_complete = self.data.is_complete(typed)
+        if not (self.scaled and (logs := self.scaled.transforms.logs)):
+            return is_complete
+        lowest = ",".join(f"{typed[..., index]}*{logs[index]}" for index in range(self.data.variable.size))
+        return f"IF({is_complete},MIN({lowest}),-1)>-1"
 
     def to_original(self, template: object, pick: Callable[[Block], object] = lambda block: block) -> str:
         """`pick` chooses the variable, where the formula's own block has no axis for it."""
-        return f"{template}*{pick(self.scaled.spread)}+{pick(self.scaled.centre)}" if self.scaled else f"{template}"
+        if not (scaled := self.scaled):
+            return f"{template}"
+        value = f"{template}*{pick(scaled.spread)}+{pick(scaled.centre)}"
+        return unlogged(value, pick(scaled.transforms.logs)) if scaled.transforms.logs else value
 
     def copy_of_points(self, draft: Draft) -> Block:
         """The points again, for a working sheet's own formulas to read."""
@@ -66,5 +80,7 @@ def add_space(draft: Draft, distance: Distance, row_input: RowInput | None = Non
 
 def add_settings(draft: Draft, space: Space, own: list[Item]) -> None:
     """The settings sheet: the method's own inputs, and the scaling."""
-    scaling = [*draft.section("scale"), Facts([space.scaled.menu], 2)] if space.scaled else []
+    scaling: list[Item] = (
+        [*draft.section("scale"), Facts([space.scaled.menu], 2), space.scaled.transforms.items] if space.scaled else []
+    )
     draft.page("settings", "settings").add(scaling, own, columns=8)

@@ -10,8 +10,8 @@ from xlcluster.grid.book import Highlight
 from xlcluster.workbook.draft import Draft, Page
 
 SHORT_TABLE = 15  # rows; its explanation fits under it, on the same screen
-NARROW_COLUMN = 9
-STEP_LINE_COLUMNS = (3, 7, 8)  # for a step's heading, formula and sentence, across one screen
+NARROW_COLUMN = 7
+STEP_LINE_COLUMNS = (3, 7, 9)  # for a step's heading, formula and sentence, across one screen
 
 
 @dataclass(kw_only=True)

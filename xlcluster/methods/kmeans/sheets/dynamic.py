@@ -36,7 +36,7 @@ def _add_start(draft: Draft, space: Space, clusters: Clusters, is_automatic: boo
     in_use = clusters.in_use
     assert in_use
     given = starting_centroids(draft, space, clusters)
-    allowed = [f"{in_use}=0", space.data.is_complete(given), *[f"COUNTA({given})=0"] * is_automatic]
+    allowed = [f"{in_use}=0", space.is_usable(given), *[f"COUNTA({given})=0"] * is_automatic]
     valid = calc("valid", in_use.axes, f"IF(OR({','.join(allowed)}),1,0)", 1)
     draft.checks.require("inputs", "has_clusters", f"SUM({in_use})>0", in_use.values.any())
     draft.checks.require("inputs", "start_centroids", f"MIN({valid})=1")

@@ -23,7 +23,7 @@ class FirstClusters:
 def row_input(settings: KMeansSettings) -> RowInput | None:
     """A start that belongs to the rows stands beside them, so that sorting them does not change it."""
     return {
-        "partition": RowInput("input_start", "start_cluster", "cluster"),
+        "partition": RowInput("input_start", "start_cluster", "count"),
         "rows": RowInput("input_row_ids", "row_id", "count"),
     }.get(settings.start)
 

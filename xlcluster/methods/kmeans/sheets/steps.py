@@ -146,7 +146,7 @@ def _place(draft: Draft, space: Space, sheet: _Sheet) -> list[Item]:
 def _place_on_one_screen(
     draft: Draft, page: Page, sheet: _Sheet, table: Columns, centroids: Columns, chart: list[Item]
 ) -> None:
-    asks = constant(None, (), draft.say("blocks.verdict"), "row_title")
+    asks = constant(None, (), draft.say("blocks.verdict"), "word", width=11)
     table.below = {sheet.nearest: sheet.sse, sheet.labels: asks, sheet.moves.same: sheet.converged}
     table.below_title = draft.say("blocks.step_sse")
     page.add_band(Panel([centroids, table]), Panel([chart]))
@@ -172,7 +172,7 @@ def _place_beside_table(
         else:
             explanation.append(draft.section(key, *blocks, number=number))
     figures = [sheet.sse, sheet.converged, sheet.moved, sheet.ties]
-    page.add_band(Panel([table]), Panel([*explanation, Gap(), Facts(figures, 4), sheet.afterword], 8))
+    page.add_band(Panel([table]), Panel([*explanation, Gap(), Facts(figures, 4), sheet.afterword], 9))
 
 
 def _steps(sheet: _Sheet) -> dict[str, list[Block]]:

@@ -30,7 +30,7 @@ def place_pass(draft: Draft, examined: Examined, sheet: PassSheet) -> None:
         page.add(table, _steps(draft, sheet), ending, columns=sum(STEP_LINE_COLUMNS))
     else:
         table.freeze = len(headings)
-        page.add_band(Panel([table]), Panel([*_steps(draft, sheet), *ending], 8))
+        page.add_band(Panel([table]), Panel([*_steps(draft, sheet), *ending], 10))
     sheet.moves.mark(page, sheet.distances, sheet.nearest, sheet.moves.same)
 
 
