@@ -122,15 +122,18 @@ class BlockMap:
 
     def move(self, sheet: str, row: int, column: int) -> tuple[str, int, int]:
         """Where a cell that was written at that place now stands."""
-        for entry, cells in self._moved.get(sheet, ()):
-            if entry.area.holds(row, column):
-                return cells.sheet, row + cells.area.top - entry.area.top, column + cells.area.left - entry.area.left
-        return sheet, row, column
+        standing = self._on_changed_sheets.get(sheet)
+        if not standing:
+            return sheet, row, column
+        holder = next((pair for pair in standing if pair[0].holds(row, column)), None)
+        # A cell in no entry, such as a triangle's empty corner, goes with the nearest in its row and in its column.
+        above, row_now = holder or min(standing, key=lambda pair: max(pair[0].top - row, row - pair[0].bottom))
+        beside, now = holder or min(standing, key=lambda pair: max(pair[0].left - column, column - pair[0].right))
+        return now.sheet, row + row_now.area.top - above.top, column + now.area.left - beside.left
 
     @cached_property
-    def _moved(self) -> dict[str, list[tuple[Entry, Range]]]:
-        moved: dict[str, list[tuple[Entry, Range]]] = {}
-        for entry, cells in self.now.items():
-            if cells and cells != Range(entry.sheet, entry.area) and entry.kind != "watched":
-                moved.setdefault(entry.sheet, []).append((entry, cells))
-        return moved
+    def _on_changed_sheets(self) -> dict[str, list[tuple[Area, Range]]]:
+        """Each entry as written and as it now stands, for the sheets where any has moved."""
+        standing = [(entry, cells) for entry, cells in self.now.items() if cells and entry.kind != "watched"]
+        changed = {entry.sheet for entry, cells in standing if cells != Range(entry.sheet, entry.area)}
+        return {sheet: [(entry.area, cells) for entry, cells in standing if entry.sheet == sheet] for sheet in changed}
