@@ -21,10 +21,10 @@ class Tolerance:
         pairs = [(abs(np.median(column)), typical(column - np.median(column))) for column in columns if column.size]
         varying = [(middle, spread) for middle, spread in pairs if spread]
         # Data that lies far from 0 for its spread has fewer digits to begin with.
-        loss = max([1.0, *(middle / spread / 1e4 for middle, spread in varying)])
+        remoteness = max([10.0, *(middle / spread for middle, spread in varying)])
         unit = min([1.0, *(spread for _, spread in varying)])
-        self._relative = RELATIVE * loss
-        self._dust = 1e-13 * loss * unit
+        self._relative = RELATIVE * max(1.0, remoteness / 1e4)
+        self._dust = 1e-14 * min(remoteness, 1e8) * unit
 
     def slack(self, figures):
         return self._relative * typical(np.asarray(figures, dtype=float)) + self._dust

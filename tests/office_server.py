@@ -65,6 +65,9 @@ class Actions:
         else:
             cell.Value = value
 
+    def undo(self):
+        self._document.UndoManager.undo()
+
     def paste(self, target, rows):
         self._cells(target).getCellRangeByPosition(0, 0, len(rows[0]) - 1, len(rows) - 1).setDataArray(rows)
 

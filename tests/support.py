@@ -1,19 +1,19 @@
 """Writing, editing and recalculating workbooks in tests."""
 
 import os
-import re
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
 import pytest
 
 from tests import comparing, live
+from tests.editing import rewrite
 from tests.excel_rules import check_workbook
 from xlcluster.audit.engines import recalculate
 from xlcluster.format.document import Document, open_document
@@ -34,8 +34,14 @@ LIBREOFFICE = pytest.param("libreoffice", marks=needs_libreoffice)
 ENGINES = ["formualizer", "formulas", LIBREOFFICE]
 # `formulas` takes about 4 ms a cell, so it gets the small workbooks.
 FAST_ENGINES = ["formualizer", LIBREOFFICE]
+# For a case that other engines only repeat: they run among the slow tests.
+AGAIN_IN_LIBREOFFICE = ["formualizer", pytest.param("libreoffice", marks=[needs_libreoffice, pytest.mark.slow])]
+AGAIN_IN_BOTH = [*AGAIN_IN_LIBREOFFICE, pytest.param("formulas", marks=pytest.mark.slow)]
 
-_FORMULA_CELL = re.compile(rb'(?: t="\w+")?>(<f\b[^>]*/>|<f\b[^>]*>[^<]*</f>)(?:<v\b[^>]*/>|<v\b[^>]*>[^<]*</v>)?')
+
+def slow_but(cases, *quick):
+    """The cases of a parameter, all marked as slow but those."""
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def blobs(rows, variables=2, centres=3, seed=0):
@@ -55,20 +61,12 @@ def save(source, folder, name="book.xlsx"):
 
 def stripped(path, folder=None):
     """A copy whose formulas have no saved values."""
-    return _with_saved_value(path, (folder or path.parent) / f"{path.stem}-stripped.xlsx", b"")
+    return rewrite(path, (folder or path.parent) / f"{path.stem}-stripped.xlsx")
 
 
 def poisoned(path):
     """A copy whose every formula has the same wrong saved value."""
-    return _with_saved_value(path, path.with_stem(f"{path.stem}-poisoned"), f"<v>{POISON}</v>".encode())
-
-
-def _with_saved_value(path, target, value):
-    with ZipFile(path) as original, ZipFile(target, "w") as copy:
-        for name in original.namelist():
-            part = original.read(name)
-            copy.writestr(name, _FORMULA_CELL.sub(rb">\1" + value, part) if name.startswith("xl/worksheets") else part)
-    return target
+    return rewrite(path, path.with_stem(f"{path.stem}-poisoned"), saved_value=f"<v>{POISON}</v>".encode())
 
 
 def cells_of(workbook, name):
@@ -88,24 +86,21 @@ def change(path, action):
 
 def edit(path, **inputs):
     """Type into named cells: one value, a table from the top left, or {(row, column): value}."""
-
-    def action(workbook):
-        for name, new in inputs.items():
-            ((sheet, cells),) = workbook.defined_names[name].destinations
-            corner = workbook[sheet][cells.partition(":")[0]]
-            if not isinstance(new, dict):
-                table = np.array(new, dtype=object)
-                new = dict(np.ndenumerate(table.reshape(len(table) if table.ndim else 1, -1)))
-            for (row, column), value in new.items():
-                corner.offset(row, column).value = value
-
-    return change(path, action)
+    stored = read_stored(path, ANY_SIZE)
+    typed = defaultdict(dict)
+    for name, new in inputs.items():
+        sheet, area = stored.locate(name)
+        if not isinstance(new, dict):
+            table = np.array(new, dtype=object)
+            new = dict(np.ndenumerate(table.reshape(len(table) if table.ndim else 1, -1)))
+        typed[stored.parts[sheet]] |= {(area.top + row, area.left + column): new[row, column] for row, column in new}
+    return rewrite(path, path.with_stem(path.stem + "-edited"), typed=typed)
 
 
 def type_over(path, sheet, cell, value):
     """Replace one cell, given by its row and column from 0."""
-    row, column = cell
-    return change(path, lambda workbook: setattr(workbook[sheet].cell(row + 1, column + 1), "value", value))
+    part = read_stored(path, ANY_SIZE).parts[sheet]
+    return rewrite(path, path.with_stem(path.stem + "-edited"), typed={part: {tuple(cell): value}})
 
 
 @dataclass

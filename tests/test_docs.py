@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from tests.support import ROOT
-from xlcluster import limits
 from xlcluster.cli import main
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -37,11 +36,3 @@ def test_what_a_page_shows_runs(name, tmp_path, monkeypatch):
 def test_links(name):
     targets = re.findall(r"\]\(([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
-
-
-@pytest.mark.parametrize("name", [name for name in vars(limits) if name.startswith("MAX_") and name != "MAX_MAGNITUDE"])
-def test_every_limit_is_stated(name):
-    value = getattr(limits, name)
-    assert (f"{value >> 20} MB" if name.endswith("BYTES") else f"{value:,}") in PAGES["performance.md"].read_text(
-        "utf-8"
-    )

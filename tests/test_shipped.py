@@ -2,28 +2,29 @@
 
 import pytest
 
-from tests.excel_rules import check_workbook
-from tests.support import ROOT
-from xlcluster.audit.stored import read_workbook
+from tests.support import ANY_SIZE, ROOT, save, slow_but
 from xlcluster.examples.shipped import shipped
-from xlcluster.result import save_recipe
+from xlcluster.format.stored import read_stored
 
 SHIPPED = dict(shipped())
 ADVICE = "stale: run python -m xlcluster.examples.shipped"
 
 
 def test_no_other_workbook_is_shipped():
-    found = {
-        path.relative_to(ROOT) for folder in ("templates", "sample_workbooks") for path in (ROOT / folder).iterdir()
-    }
-    assert found == set(SHIPPED)
+    folders = [ROOT / "templates", ROOT / "sample_workbooks"]
+    assert {path.relative_to(ROOT) for folder in folders for path in folder.iterdir()} == set(SHIPPED)
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=str)
+@pytest.mark.parametrize(
+    "path", slow_but(SHIPPED, *(path for path in SHIPPED if path.stem.startswith(("xyz", "farms")))), ids=str
+)
 def test_a_shipped_workbook_is_fresh(path, tmp_path):
-    written = save_recipe(SHIPPED[path], tmp_path / path.name, force=False)
-    check_workbook(written)
-    old, new = read_workbook(ROOT / path, 2**30), read_workbook(written, 2**30)
+    """Another machine's NumPy or zlib may give other last digits or bytes."""
+    written = save(SHIPPED[path], tmp_path)
+    if written.read_bytes() == (ROOT / path).read_bytes():
+        return
+    old = read_stored(ROOT / path, ANY_SIZE)
+    new = read_stored(written, ANY_SIZE)
     assert (old.names, old.properties, list(old.values)) == (new.names, new.properties, list(new.values)), ADVICE
     for sheet, values in new.values.items():
         is_same = old.formulas[sheet] == new.formulas[sheet] and old.values[sheet].keys() == values.keys()

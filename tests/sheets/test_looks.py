@@ -1,0 +1,191 @@
+"""What a reader sees: the first screen, the charts, the printed page and the sortable table."""
+
+import re
+from functools import cache
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import xlcluster
+from tests.excel_rules import xml_parts
+from tests.sheets.methods import METHODS
+from tests.sheets.test_template import small_template
+from tests.support import as_saved, blobs, save, slow_but
+from xlcluster.examples.catalogue import EXAMPLES
+from xlcluster.format.stored import CellError
+from xlcluster.notation.addresses import letters, parse_area
+
+# The cells that a 1366 by 768 window leaves in view.
+SCREEN_WIDTH = 1267
+SCREEN_HEIGHT = 587
+
+FRAME = pd.DataFrame(blobs(45, 3) * [1, 2, 90], [f"shop {row}" for row in range(45)], ["visits", "staff", "sales"])
+BOOKS = {
+    **{f"{name}-{lang}": (xlcluster.example, name, lang) for name in EXAMPLES for lang in ("en", "pt")},
+    **{name: (method, FRAME, 3) for name, method in METHODS.items()},
+    "template": (small_template,),
+}
+EVERY_BOOK = slow_but(BOOKS, "xyz-en", "xyz-pt", "shops-pt", "customers-en", "farms-pt", "template", *METHODS)
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    """From a key of BOOKS to its saved cells, and the same in openpyxl."""
+
+    @cache
+    def opened(name):
+        make, *arguments = BOOKS[name]
+        path = save(make(*arguments), tmp_path_factory.mktemp("looks"))
+        return as_saved(path), openpyxl.load_workbook(path)
+
+    return opened
+
+
+def is_in_view(sheet, bottom, right):
+    """Whether that cell, counted from 0, is whole on the first screen at 100%."""
+    width = sum(round(7 * sheet.column_dimensions[letters(column)].width) for column in range(right + 1))
+    heights = [sheet.row_dimensions[row + 1].height or sheet.sheet_format.defaultRowHeight for row in range(bottom + 1)]
+    assert sheet.sheet_view.zoomScale in (None, 100)
+    return width <= SCREEN_WIDTH and sum(heights) * 96 / 72 <= SCREEN_HEIGHT
+
+
+def chart_is_in_view(sheet):
+    return any(is_in_view(sheet, chart.anchor.to.row - 1, chart.anchor.to.col - 1) for chart in sheet._charts)
+
+
+def charts_of(found):
+    return [root for name, root in xml_parts(found.stored.path).items() if name.startswith("xl/charts/")]
+
+
+@pytest.mark.parametrize("name", ["xyz-en", "xyz-pt"])
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_an_iteration_of_ten_points_fits_one_screen(name, number, book):
+    found, workbook = book(name)
+    title = found.locate(f"sse({number})").sheet
+    sheet = workbook[title]
+    steps = ("centroid", "distance", "nearest", "cluster", "sse", "converged")
+    for step in steps:
+        area = found.locate(f"{step}({number})").area
+        assert is_in_view(sheet, area.bottom, area.right), step
+    headings = [cell for cell, value in found.sheet(title).items() if re.match(r"[1-5]\. ", str(value))]
+    printed = [cell for cell, value in found.sheet(title).items() if re.match(r"[A-Z]+\d+: =", str(value))]
+    assert {found.sheet(title)[cell][0] for cell in headings} == set("12345")
+    assert all(is_in_view(sheet, *cell) for cell in (*headings, *sorted(printed)[: len(steps)]))
+    assert len(sheet._charts) == 1 and chart_is_in_view(sheet)
+
+
+@pytest.mark.parametrize("name", EVERY_BOOK)
+def test_it_opens_on_the_status_and_a_chart(name, book):
+    found, workbook = book(name)
+    sheet, area = found.locate("result_status")
+    assert sheet == workbook.active.title == workbook.sheetnames[0]
+    assert is_in_view(workbook[sheet], area.bottom, area.right) and chart_is_in_view(workbook[sheet])
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_the_summary_states_the_scaling_and_the_start_or_linkage(name, book):
+    words = book(name)[0].words("Summary")
+    assert "Scaling: z-scores" in words and ("Linkage: Ward" if name == "hierarchical" else "k-means++") in words
+
+
+@pytest.mark.parametrize("name", EVERY_BOOK)
+def test_no_legend_entry_is_blank(name, book):
+    found, _ = book(name)
+    for chart in charts_of(found):
+        unlisted = {int(entry.find("idx").get("val")) for entry in chart.iter("legendEntry")}
+        for index, series in enumerate(chart.iter("ser")):
+            if chart.find(".//legend") is not None and index not in unlisted:
+                assert series.findtext("tx//v", "").strip(), series.findtext("tx//f")
+
+
+@pytest.mark.parametrize("name", ["steps", "dynamic", "sequential"])
+def test_the_axes_carry_the_variables_names(name, book):
+    """In the chart, or in the cells beside it where a drop-down chooses them."""
+    found, workbook = book(name)
+    chart = workbook["Summary"]._charts[0]
+    corner, far_corner = chart.anchor._from, chart.anchor.to
+    beside = [found.sheet("Summary").get((row, corner.col), "") for row in (corner.row - 1, far_corner.row)]
+    within = [axis.title.tx.rich.p[0].r[0].t for axis in (chart.y_axis, chart.x_axis) if axis.title]
+    y, x = within or beside
+    first, second = (FRAME.columns[index] for index in found.settings.chart_variables)
+    assert first in x and second in y
+
+
+def test_few_points_carry_their_names(book):
+    found, _ = book("xyz-en")
+    labelled = [series for series in charts_of(found)[1].iter("ser") if series.find("dLbls") is not None]
+    assert {series.findtext("tx//v").strip() for series in labelled} >= set("ABCDEFGHIJ")
+
+
+def test_no_two_of_eight_clusters_look_alike(tmp_path):
+    """`save` has checked that stars and pluses are unfilled, which Excel would otherwise draw as squares."""
+    chart = charts_of(as_saved(save(xlcluster.kmeans(blobs(50, 2, 8), 8, iterations=2), tmp_path)))[0]
+    markers = [series.find("marker") for series in chart.iter("ser")][:8]
+    looks = [(marker.find("symbol").get("val"), marker.find(".//{*}srgbClr").get("val")) for marker in markers]
+    assert len({colour for _, colour in looks}) == 8 and {"star", "plus"} <= {symbol for symbol, _ in looks}
+
+
+@pytest.mark.parametrize("name", EVERY_BOOK)
+def test_no_merged_cell_touches_the_data_table(name, book):
+    found, workbook = book(name)
+    sheet, data = found.locate("input_data")
+    for merge in workbook[sheet].merged_cells.ranges:
+        assert parse_area(merge.coord).bottom < data.top - 2, merge
+    assert not [cell for cell in found.sheet(sheet) if cell[0] == data.top - 2], "the row over the headings is empty"
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, book):
+    found, workbook = book(name)
+    working = {"hierarchical": "distance", "choose-k": "cluster(2,1)"}.get(name, "cluster(1)")
+    for key in ("input_data", working, *(["result_cluster"] * (name != "choose-k"))):
+        sheet, area = found.locate(key)
+        titles = workbook[sheet].print_title_rows
+        assert titles and area.top - 1 <= int(titles.rpartition("$")[2]) <= area.top, sheet
+        frozen = parse_area(workbook[sheet].freeze_panes)
+        names = min(column for (row, column), value in found.sheet(sheet).items() if value == "shop 44")
+        assert frozen.left > names or sheet == "Data", sheet
+
+
+@pytest.mark.parametrize("name", ["steps", "hierarchical"])
+def test_merged_headings_have_whole_borders(name, book):
+    """A border belongs to each cell, so every cell under a merged heading must have its style."""
+    found, workbook = book(name)
+    parts = xml_parts(found.stored.path)
+    bordered = 0
+    for title, part in found.stored.parts.items():
+        styles = {cell.get("r"): cell.get("s") for cell in parts[part].iter("c")}
+        for merge in workbook[title].merged_cells.ranges:
+            if merge.start_cell.border.top and merge.start_cell.border.top.style:
+                cells = [f"{letters(column)}{row + 1}" for row, column in parse_area(merge.coord).cells()]
+                bordered += 1
+                assert len({styles.get(cell) for cell in cells}) == 1, f"{title}!{merge}"
+    assert bordered
+
+
+@pytest.mark.parametrize("name", EVERY_BOOK)
+def test_helper_figures_and_errors_stay_off_the_sheets_that_people_read(name, book):
+    """The machinery's tabs all have one colour."""
+    found, workbook = book(name)
+    colours = {sheet.title: sheet.sheet_properties.tabColor for sheet in workbook}
+    read = {sheet for sheet, colour in colours.items() if colour != colours[found.locate("checks_ok").sheet]}
+    assert found.locate("input_rounding").sheet not in read and len(read) > 2
+    for sheet in read:
+        assert not [value for value in found.sheet(sheet).values() if isinstance(value, CellError)], sheet
+
+
+@pytest.mark.parametrize("name", ["xyz-en", "xyz-pt", "iris-en", "iris-pt", "customers-en", "customers-pt"])
+def test_nothing_is_called_standardised_unless_it_is(name, book):
+    found, _ = book(name)
+    titles = " ".join(entry.title for entry in found.document.map.entries)
+    assert not re.search("standardi[sz]ed|scaled|padroniz|estandardiz", titles, re.IGNORECASE)
+
+
+def test_data_shows_its_own_digits(book):
+    """On the data sheet, and wherever it is repeated."""
+    found, workbook = book("xyz-en")
+    (title,) = (entry.title for entry in found.document.map.entries if entry.name == "input_data")
+    corners = [(sheet, area) for entry, (sheet, area) in found.document.map.now.items() if entry.title == title]
+    assert len(corners) > 3
+    assert {workbook[sheet].cell(area.top + 1, area.left + 1).number_format for sheet, area in corners} == {"General"}
