@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from xlcluster.grid.blocks import as_text
+from xlcluster.format.inputs import Inputs
 from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_CARRIED_CELLS, MAX_CATEGORIES, MAX_VARIABLES
 from xlcluster.measures.agreement import class_list
@@ -87,7 +87,7 @@ def _is_telling(carried: Carried, cells: NDArray[Any]) -> bool:
 
 def _category_room(heading: str, cells: NDArray[Any]) -> int:
     """0 for a column of amounts."""
-    count = len(class_list(as_text(cells).tolist()))
+    count = len(class_list(Inputs(cells=cells).texts("cells")))
     if cells.dtype != object and (count > _MOST_CODES or np.nansum(cells % 1) > 0):
         return 0
     if count > MAX_CATEGORIES:
