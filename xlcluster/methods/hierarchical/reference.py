@@ -49,7 +49,7 @@ def row_ranks(settings: HierarchicalSettings, points: Points) -> Integers:
 
 def tree_of(settings: HierarchicalSettings, points: Points) -> Tree:
     order = row_ranks(settings, points) if settings.ties_by_values else points.rows + 1
-    return grow(points.array, LINKAGES[settings.linkage], points.ties(EUCLIDEAN), order)
+    return grow(points.array, LINKAGES[settings.linkage], points.ties(EUCLIDEAN), order, by_older=settings.ties_by_values)
 
 
 def merges_made(tree: Tree, inputs: Inputs) -> int:

@@ -25,7 +25,7 @@ class Tree:
     order: Integers  # (2n - 1,): each group's place from the oldest, counted from 1
     distances: Floats  # (2n - 1, 2n - 1): from each group to the older ones standing when it formed, else NaN
     active: Integers  # (n, 2n - 1): the groups standing after 0, 1, ... merges
-    nearest: Floats  # (n - 1, 2n - 1): before each merge, each standing group's nearest older one, else NaN
+    nearest: Floats  # (n - 1, 2n - 1): before each merge, each standing group's nearest younger one, else NaN
     older: Integers  # (n - 1,)
     younger: Integers  # (n - 1,)
     heights: Floats  # (n - 1,)
@@ -135,9 +135,10 @@ def value_ranks(points: Floats, ties: TieRule) -> Integers:
     return np.stack([*columns, ranks + equal_rows_above], axis=1)
 
 
-def grow(points: Floats, linkage: Linkage, ties: TieRule, row_order: Integers) -> Tree:
+def grow(points: Floats, linkage: Linkage, ties: TieRule, row_order: Integers, *, by_older: bool = False) -> Tree:
     """Of tied pairs, the one whose younger group is oldest merges first; then the one whose older group is.
 
+    With `by_older`, the older group is compared first.
     `points` is (n, d), and `row_order` has each row's place from the oldest, counted from 1.
     """
     count = len(points)
@@ -159,18 +160,18 @@ def grow(points: Floats, linkage: Linkage, ties: TieRule, row_order: Integers) -
     tree.distances[:count, :count] = np.where(is_older, EUCLIDEAN.between(points, points), np.nan)
     tree.active[0, :count] = 1
     for step in range(count - 1):
-        _find_pair(tree, step)
+        _find_pair(tree, step, by_older)
         _merge(tree, step, linkage)
     return tree
 
 
-def _find_pair(tree: Tree, step: int) -> None:
+def _find_pair(tree: Tree, step: int, by_older: bool) -> None:
     standing = tree.standing(step)
     standing = standing[tree.order[standing].argsort()]
     among = tree.distances[np.ix_(standing, standing)]
-    tree.nearest[step, standing] = np.fmin.reduce(among, axis=1)
+    tree.nearest[step, standing] = np.fmin.reduce(among, axis=0)
     pairs = np.argwhere(among <= tree.ties.limit(float(np.nanmin(tree.nearest[step]))))
-    tree.younger[step], tree.older[step] = standing[pairs[0]]
+    tree.younger[step], tree.older[step] = standing[pairs[pairs[:, 1].argmin() if by_older else 0]]
     tree.heights[step] = tree.distances[tree.younger[step], tree.older[step]]
     tree.tied[step] = len(pairs) > 1
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.grid.blocks import Axis, Block, Selection, calc, define, echo, numbering
+from xlcluster.grid.blocks import Axis, Block, ByColumn, Selection, calc, define, echo, numbering
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns
 from xlcluster.limits import FAR
@@ -51,7 +51,7 @@ def add_search(draft: Draft, settings: HierarchicalSettings, space: Space, merge
     )
     page.highlights.append(Highlight([matrix], "", "heat"))
     draft.page("search", "machinery").add(
-        draft.section("nearest_older", search.nearest),
+        draft.section("nearest_younger"),
         draft.section("choosing_pair", search.choice[0]),
         Columns(
             [numbering("merge", merges.step), *search.choice, search.nearest], above=[{search.nearest: search.order}]
@@ -78,7 +78,7 @@ def _declare_distances(settings: HierarchicalSettings, space: Space, merges: Mer
 
     def to_part(part: Block) -> str:
         # A distance stands in the row of the group with the higher number.
-        return f"IF({part}>{number},INDEX({distances[:new]},{part}),INDEX({distances[each, :]},{part}))"
+        return f"IF({part}>{number},INDEX({distances[:new]},{part}),INDEX({distances[each, : each + 1]},{part}))"
 
     terms = Terms[object](
         to_a=to_part(merges.older.number),
@@ -106,32 +106,43 @@ def _declare_distances(settings: HierarchicalSettings, space: Space, merges: Mer
 
 
 def _declare_search(space: Space, merges: Merges, distances: Block, each: Axis) -> _Search:
-    """A group's nearest older group can only change by going, so it is searched for again only then."""
+    """A group's column of distances is searched again only when its nearest has merged into something farther.
+
+    These formulas name no range along a row: for each column of such a range, LibreOffice would notify every one
+    of them of an edit, which takes n³ steps.
+    """
     tree = merges.tree
     step = merges.step
-    new_rows = distances.parts[1]
-    order = echo(merges.groups.order, (None, each))
-    own_row = distances[each, :]
+    groups = merges.groups
+    formed = slice(None, step + tree.rows)
+    parts = (merges.older.number, merges.younger.number)
+    values = np.column_stack([part.array for part in parts])
+    # Without the 1, FREQUENCY in `formulas` would skip a number that came from MATCH.
+    pairs = calc("pair", (step, Axis("part", 2)), ByColumn([f"{part}*1" for part in parts]), values, "count")
+    # For each group formed so far: 1 if it has merged, and otherwise 0.
+    has_gone = f"FREQUENCY({pairs[:step, :]},{groups.numbers[: step + (tree.rows - 1)]})"
+
     values = np.nan_to_num(tree.nearest[:, :-1], nan=FAR)
-    nearest = calc("nearest_older", (step, each), "", values, "reach", shape=Shape(stairs=tree.rows))
-
-    is_not_older = f"({order[:]}>={order})"
-    first_search = f"SUMPRODUCT(MIN({own_row}+{is_not_older}*{_FAR}))"
-    search = f"SUMPRODUCT(MIN({own_row}+({is_not_older}+{_has_gone(merges, new_rows)})*{_FAR}))"
+    nearest = calc("nearest_younger", (step, each), "", values, "reach", shape=Shape(stairs=tree.rows))
+    own_column = distances[formed]
+    is_not_younger = f"({groups.order[formed]}<={groups.order[each]})"
+    first_search = f"SUMPRODUCT(MIN({own_column}+{is_not_younger}*{_FAR}))"
+    search = f"SUMPRODUCT(MIN({own_column}+({is_not_younger}+{has_gone})*{_FAR}))"
     last = nearest[step - 1]
-    was_merged = ",".join(f"INDEX({own_row},{part.number[step - 1]})={last}" for part in (merges.older, merges.younger))
-    later = f'IF({new_rows[step - 1]}={_FAR},{_FAR},IF(OR({last}="",{was_merged}),{search},{last}))'
-    define(nearest, {0: first_search, 1: later})
-    return _Search(order=order, nearest=nearest, choice=_choose_pairs(space, merges, distances, order, nearest))
+    to_new = distances.parts[1][step - 1]
+    has_merged = ",".join(f"INDEX({own_column},{pairs[step - 1, side]})={last}" for side in range(2))
+    updated = f"IF({to_new}<={last},{to_new},IF(OR({has_merged}),{search},{last}))"
+    define(nearest, {0: first_search, 1: f'IF(OR({to_new}={_FAR},{to_new}=""),{_FAR},{updated})'})
+
+    order = echo(groups.order, (None, each))
+    choice = _choose_pairs(space, merges, distances, nearest, order=order, has_gone=has_gone)
+    return _Search(order=order, nearest=nearest, choice=[*choice, pairs])
 
 
-def _has_gone(merges: Merges, new_rows: Block) -> str:
-    """For every group, whether it merged before this line's merge."""
-    return f"({new_rows[merges.step - 1, :]}={_FAR})"
-
-
-def _choose_pairs(space: Space, merges: Merges, distances: Block, order: Block, nearest: Block) -> list[Block]:
-    """The oldest group that has an older one within the tie limit, and the oldest of those."""
+def _choose_pairs(
+    space: Space, merges: Merges, distances: Block, nearest: Block, *, order: Block, has_gone: str
+) -> list[Block]:
+    """The oldest group that has a younger one within the tie limit, and the oldest of those."""
     tree = merges.tree
     step = merges.step
     formed = slice(None, step + tree.rows)
@@ -141,38 +152,39 @@ def _choose_pairs(space: Space, merges: Merges, distances: Block, order: Block, 
     smallest = calc("smallest", (step,), f"MIN({nearest})", lowest)
     limit = calc("tie_limit", (step,), space.ties.limit(smallest), tree.ties.limit(lowest), "helper")
     formula = f"SUMPRODUCT(MIN({order[formed]}+({nearest[step, formed]}>{limit})*{_FAR}))"
-    younger_order = calc("younger_order", (step,), formula, tree.order[tree.younger])
-    define(younger, f"MATCH({younger_order},{order[:]},0)")
+    older_order = calc("older_order", (step,), formula, tree.order[tree.older])
+    define(older, f"MATCH({older_order},{order[:]},0)")
+
+    order_down = merges.groups.order[formed]
+    so_far = distances[formed, :]
 
     def over_partners(total: Callable[[str], str]) -> dict[int, str]:
-        """`total` gets the flags of the groups that the younger group could merge with."""
+        """`total` gets the flags of the groups that the older group could merge with."""
 
-        def flags(row: str, *more: str) -> str:
-            return "*".join([f"({row}<={limit})", f"({order[:]}<{younger_order})", *more])
+        def flags(column: str) -> str:
+            return f"({column}<={limit})*({order_down}>{older_order})"
 
-        is_standing = f"(1-{_has_gone(merges, distances.parts[1])})"
         return {
-            0: _over_row(distances[formed, :], younger, lambda row: total(flags(row))),
-            1: _over_row(distances[formed, :], younger, lambda row: total(flags(row, is_standing))),
+            0: _over_column(so_far, older, lambda column: total(flags(column))),
+            1: _over_column(so_far, older, lambda column: total(f"{flags(column)}*(1-{has_gone})")),
         }
 
-    formulas = over_partners(lambda flags: f"SUMPRODUCT(MIN({order[:]}+(1-{flags})*{_FAR}))")
-    older_order = calc("older_order", (step,), formulas, tree.order[tree.older])
-    define(older, f"MATCH({older_order},{order[:]},0)")
-    define(merges.heights, f"INDEX({distances[formed, :]},{younger},{older})")
+    formulas = over_partners(lambda flags: f"SUMPRODUCT(MIN({order_down}+(1-{flags})*{_FAR}))")
+    younger_order = calc("younger_order", (step,), formulas, tree.order[tree.younger])
+    define(younger, f"MATCH({younger_order},{order[:]},0)")
+    define(merges.heights, f"INDEX({so_far},{younger},{older})")
 
-    is_partner = (tree.distances[tree.younger] <= limit.values) & (tree.active[:-1] == 1)
+    is_partner = (tree.distances[:, tree.older].T <= limit.values) & (tree.active[:-1] == 1)
     partners = calc("partners", (step,), over_partners(lambda flags: f"SUMPRODUCT({flags})"), is_partner.sum(axis=1))
     define(merges.tied, f"IF({partners}*SUMPRODUCT(({nearest[step, formed]}<={limit})*1)>1,1,0)")
-    return [smallest, limit, younger_order, older_order, partners]
+    return [smallest, limit, older_order, younger_order, partners]
 
 
-def _over_row(table: Selection, number: Block, formula: Callable[[str], str]) -> str:
-    """Array arithmetic on one row of a table.
+def _over_column(table: Selection, number: Block, formula: Callable[[str], str]) -> str:
+    """Array arithmetic on one column of a table.
 
-    Excel and LibreOffice take either way to name the row. Formualizer refuses the first, and `formulas` misreads
+    Excel and LibreOffice take either way to name the column. Formualizer refuses the first, and `formulas` misreads
     the second.
     """
-    width = table.block.values.shape[1]
-    between_cells = f"INDEX({table},{number},1):INDEX({table},{number},{width})"
-    return f"IFERROR({formula(between_cells)},{formula(f'INDEX({table},{number},0)')})"
+    between_cells = f"INDEX({table},1,{number}):INDEX({table},ROWS({table}),{number})"
+    return f"IFERROR({formula(between_cells)},{formula(f'INDEX({table},0,{number})')})"
