@@ -59,7 +59,7 @@ class _Data:
 @dataclass(frozen=True, kw_only=True)
 class Example:
     method: Method[Any]
-    data: Callable[[], _Data]
+    data: Callable[[], _Data] | None  # without it, the example is read from its file in the reader's language
     options: Mapping[str, object]
     scale: str = "none"
     lesson: bool = True
@@ -101,6 +101,13 @@ EXAMPLES = {
         options={"k": 3, "start": "rows:3,19,18", "layout": "dynamic", "iterations": 9, "spare_rows": 21},
         names_clusters=True,
     ),
+    "buyers": Example(
+        method=kmeans,
+        data=None,
+        options={"k": 3, "log": "all", "describe_by": "2..4"},
+        scale="auto",
+        lesson=False,
+    ),
     "customers": Example(
         method=sequential,
         data=lambda: _Data(_CUSTOMERS),
@@ -138,7 +145,9 @@ def example(name: str, lang: str = "en", *, lesson: bool | None = None) -> Resul
         if not isinstance(name, str) or name not in EXAMPLES:
             raise InputError("errors.unknown_example", name=name, choices=tuple(EXAMPLES))
     chosen = EXAMPLES[name]
-    table = chosen.data().table(say(f"examples.{name}.variables").split("|"), say)
+    table: Table | Path = Path(__file__).with_name(f"{name}-{say.code[:2]}.csv")
+    if chosen.data:
+        table = chosen.data().table(say(f"examples.{name}.variables").split("|"), say)
     is_lesson = chosen.lesson if lesson is None else lesson
     result = chosen.method(table, scale=chosen.scale, lesson=is_lesson, lang=say.code, **chosen.options)
     if chosen.names_clusters:

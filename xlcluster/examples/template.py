@@ -25,6 +25,7 @@ def template(say: Language) -> Plan:
         named_rows=True,
         spare_room=True,
         template=True,
+        components=True,
         chart_variables=(0, 1),
     )
     inputs = Inputs(

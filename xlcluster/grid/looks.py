@@ -17,6 +17,8 @@ _FIXED_FORMATS = {
     "cluster": "0",
     "percent": "0.0%",
     "ratio": "0.000",
+    "probability": "[<0.001]0.0E+00;0.000",
+    "whole": "#,##0",
     "text": "General",
     "name": "@",  # so that a name such as =1+1 stays text when it is edited
 }

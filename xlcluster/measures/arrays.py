@@ -11,7 +11,7 @@ Booleans = NDArray[np.bool_]
 
 
 def sizes(labels: Integers, clusters: int) -> Integers:
-    return np.bincount(labels, minlength=clusters + 1)[1:]
+    return np.bincount(labels, minlength=clusters + 1)[1 : clusters + 1]
 
 
 def sums(values: Floats, labels: Integers, clusters: int) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.measures.arrays import Floats
 
+FEWEST_VARIABLES = 4  # with fewer, two of them make a fair picture
 # Together they raise the matrix to the power 512, which tells apart two components that differ by 2% in variance.
 SQUARINGS = 4
 MULTIPLICATIONS = 32

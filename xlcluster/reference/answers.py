@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from xlcluster.format.block_map import meaning
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
 from xlcluster.limits import MAX_CLUSTERS, MAX_SILHOUETTE_ROWS
-from xlcluster.measures import agreement, arrays
+from xlcluster.measures import agreement, arrays, association, components
 from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
 from xlcluster.measures.quality import silhouettes
@@ -48,6 +49,35 @@ def expected_answers(
         table = agreement.cross_table(labels, classes, min(clusters, MAX_CLUSTERS), settings.classes)
         expected["result_errors"] = np.array(table.sum() - agreement.matched_rows(table))
         expected["result_agreement"] = np.array(agreement.adjusted_rand(table))
+    listed = min(clusters, settings.clusters)
+    unknown = np.full((listed, settings.variables), np.nan)
+    expected["segment_mean"] = arrays.means(points.scaling.filled, labels, unknown).T
+    return expected | expected_descriptions(settings, inputs, points, labels) | _components(settings, points)
+
+
+def expected_descriptions(settings: Settings, inputs: Inputs, points: Points, labels: Integers) -> Expected:
+    """Of the columns that describe the clusters."""
+    expected = {}
+    for number, room in zip(settings.described, settings.described_room, strict=True):
+        name = f"input_other_{number}" if number else "input_names"
+        if room:
+            categories = np.array(inputs.texts(name), dtype=object)[points.rows].tolist()
+            counts = agreement.cross_table(labels, categories, settings.clusters, room)
+            test = association.chi_square(counts)
+            found = {"category_count": counts, "chi_square": np.array(test.statistic), "chi_square_p": np.array(test.p)}
+        else:
+            amounts = inputs.numbers(name)[points.rows, 0]
+            found = {"described_mean": association.known_means(amounts, labels, settings.clusters)}
+        expected |= {meaning(word, number): array for word, array in found.items()}
+    return expected
+
+
+def _components(settings: Settings, points: Points) -> Expected:
+    expected = {}
+    found = components.first_two(components.covariances(points.array)) if settings.components else []
+    for number, component in enumerate(found, 1):
+        expected[meaning("loadings", number)] = component.loadings
+        expected[meaning("component_share", number)] = np.array(component.share)
     return expected
 
 

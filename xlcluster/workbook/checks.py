@@ -25,7 +25,7 @@ class Checks:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._stages: dict[Stage, dict[str, Block]] = {stage: {} for stage in get_args(Stage)}
-        self._success: Words | None = None
+        self.stated: Block  # the status, once it has been asked for
         self.figures: list[Block] = []  # that the checks compare
         self.extra: list[Item] = []  # further sections of the checks sheet
         # Damage explains any other failure, so it is named first. Its formulas come last, when every block is known.
@@ -54,7 +54,9 @@ class Checks:
         for key, check in reversed([pair for checks in self._stages.values() for pair in checks.items()]):
             formula = f"IF({check}<>1,{draft.text(f'failed.{key}')},{formula})"
             value = value if check.value else draft.say(f"live.failed.{key}")
-        return calc("status", (), f"IFERROR({formula},{draft.text('failed.whole')})", value, name="result_status")
+        formula = f"IFERROR({formula},{draft.text('failed.whole')})"
+        self.stated = calc("status", (), formula, value, name="result_status")
+        return self.stated
 
     def finish(self) -> None:
         """Add the checks sheet."""

@@ -36,6 +36,7 @@ class Page:
     note: str | Block
     column_width: float = COLUMN_WIDTH
     frozen_columns: int = 0
+    prints_first_band_only: bool = False  # and that on one page
     bands: list[Sequence[Panel]] = field(default_factory=list)
     highlights: list[Highlight] = field(default_factory=list)
 
@@ -79,7 +80,7 @@ class Draft:
         self.steps: list[Step] = []
         self.title = self.say(f"sheets.methods.{plan.settings.method}")
         # In a lesson: the kind of sheet that each kind of page joins. All machinery shares one sheet besides.
-        self.lesson_homes = {"results": "summary", "classes": "summary", "scaled": "settings"}
+        self.lesson_homes = {"results": "summary", "classes": "summary", "described": "summary", "scaled": "settings"}
         # For what needs addresses: each is called once the pages so far are placed, and may add more.
         self.after_placing: list[Callable[[], None]] = []
 

@@ -9,6 +9,7 @@ from xlcluster.grid.blocks import Block
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.items import Gap, Item, Panel, Text
 from xlcluster.grid.printing import print_formulas
+from xlcluster.notation.addresses import Area
 from xlcluster.workbook.draft import Draft, Group, Page
 from xlcluster.workbook.map_sheet import add_map
 
@@ -55,6 +56,8 @@ def _place_pages(draft: Draft) -> None:
             _place_title(draft, sheet, page.title, page.note)
             for band in page.bands:
                 layout.add_band(draft.book, sheet, *band)
+                if page.prints_first_band_only and not sheet.one_page:
+                    sheet.one_page = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
             sheet.highlights += page.highlights
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.

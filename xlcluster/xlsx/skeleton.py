@@ -58,7 +58,9 @@ def _set_up(sheet: Sheet, worksheet: Worksheet) -> None:
     worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     worksheet.page_setup.orientation = "landscape"
     worksheet.page_setup.fitToWidth = 1
-    worksheet.page_setup.fitToHeight = 0
+    worksheet.page_setup.fitToHeight = 1 if sheet.one_page else 0
+    if sheet.one_page:
+        worksheet.print_area = sheet.one_page.a1()
 
 
 def _highlight(book: Book, sheet: Sheet, worksheet: Worksheet) -> None:

@@ -70,6 +70,9 @@ LOOKS = {
     "plain": _NUMBER,
     "percent": _NUMBER,
     "ratio": _NUMBER,
+    "probability": _NUMBER,
+    "whole": _NUMBER,
+    "sentence": Look(size=12, across="left"),
     "helper": replace(_NUMBER, colour=GREY),
     "reach": _NUMBER,
     "name": Look(across="left", indent=1),
@@ -84,6 +87,10 @@ _HIGHLIGHTS = {
     "good": ("0B5D3B", "D5F0E3"),
     "bad": ("FFFFFF", "B3261E"),
     "marked": (INK, "FFFF8C"),
+    "very_high": (INK, "F2B880"),
+    "high": (INK, "FBE3CB"),
+    "low": (INK, "D6E6F4"),
+    "very_low": (INK, "94BFE3"),
     "faint": ("BBBBBB", ""),
 }
 

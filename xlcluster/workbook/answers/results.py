@@ -1,4 +1,4 @@
-"""The results sheet: each row's cluster, and how well it sits there."""
+"""Each row's cluster, and how well it sits there."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.grid.blocks import Block, as_text, calc, echo, row_of
-from xlcluster.grid.items import Columns, Item, Panel, Text
+from xlcluster.grid.blocks import Block, calc, numbering, row_of
+from xlcluster.grid.items import Columns, Facts, Item, Panel, Text
 from xlcluster.limits import FAR, MAX_CLUSTERS
+from xlcluster.measures import oddities
 from xlcluster.measures.distances import Distance
+from xlcluster.workbook.answers.handover import add_handover, cluster_names
 from xlcluster.workbook.answers.membership import Centres, Membership
 from xlcluster.workbook.answers.silhouette import Compared, Silhouettes, has_silhouettes, matrix_if_few, silhouettes
 from xlcluster.workbook.draft import Draft
@@ -21,49 +23,47 @@ class Results:
     distance: Distance
     to_centre: Block
     comparable: Block  # the same with no blank, for arithmetic over the whole column
-    silhouettes: Silhouettes | None
+    is_far: Block | None = None
+    silhouettes: Silhouettes | None = None
 
 
 def add_results(
     draft: Draft, space: Space, members: Membership, centres: Centres, *, distance: Distance, matrix: Block | None
 ) -> Results:
-    data, labels, clusters = space.data, members.labels, members.clusters
+    data = space.data
+    labels = members.labels
     flags = [draft.checks.ok, data.row_used]
     to_each = distance.between(space.reference.array, centres.scaled.values[: max(members.array.max(initial=0), 1)])
-    to_own = space.reference.by_row(to_each[np.arange(len(to_each)), members.array - 1])
+    to_own = to_each[np.arange(len(to_each)), members.array - 1]
     formula = distance.formula(space.points, row_of(centres.scaled, labels))
-    to_centre = calc("distance_to_centre", (data.point,), formula, to_own, when=flags)
-    names = as_text(clusters.names.array)[labels.integers - 1]
-    cluster_names = calc(
-        "cluster_name", (data.point,), f'INDEX({clusters.names},{labels})&""', names, when=flags, width=16
-    )
-
-    headings = data.row_headings()
-    in_order = f"SUMXMY2({headings[0]},{data.row_numbers})=0"
-    draft.checks.require(
-        "results",
-        "results_in_order",
-        f"AND({in_order},SUMPRODUCT(({labels}<>{members.final})*1)=0)",
-        draft.checks.ok.value == 1 or not len(members.array),
-    )
-
-    page = draft.page("results", "answer")
-    columns = [*headings, labels, cluster_names, to_centre]
+    to_centre = calc("distance_to_centre", (data.point,), formula, space.reference.by_row(to_own), when=flags)
     if draft.settings.lesson:
-        page.add(Columns(columns))
-        return Results(distance=distance, to_centre=to_centre, comparable=to_centre, silhouettes=None)
-    scores = _add_silhouettes(draft, space, members, distance, matrix)
-    notes: list[Item] = [
-        draft.section("distance_to_centre", to_centre),
-        draft.section("silhouette") if scores else Text(draft.say("sheets.results.no_silhouettes")),
-    ]
+        columns = [*data.row_headings(), labels, cluster_names(members, labels), to_centre]
+        draft.page("results", "answer").add(Columns(columns))
+        return Results(distance=distance, to_centre=to_centre, comparable=to_centre)
+
+    formula = space.ties.limit_for(distance, f"({oddities.far_limit_formula(to_centre)})")
+    reach = space.reference.ties(distance).limit(oddities.far_limit(to_own))
+    limit = calc("far_limit", (), formula, reach, when=[draft.checks.ok])
+    is_far = calc("is_far", (data.point,), f"IF({to_centre}>{limit},1,0)", to_centre.values > reach, when=flags)
     comparable = None
     if data.row_used:
         formula = f"IF(ISNUMBER({to_centre}),{to_centre},{FAR:.0E})"
         comparable = calc("comparable", (data.point,), formula, np.nan_to_num(to_centre.values, nan=FAR), "reach")
-    table = Columns([*columns, echo(scores.scores) if scores else None], freeze=len(headings))
-    page.add_band(Panel([table]), Panel(notes, 6), Panel([Columns([comparable]) if comparable else None]))
-    return Results(distance=distance, to_centre=to_centre, comparable=comparable or to_centre, silhouettes=scores)
+    scores = _add_silhouettes(draft, space, members, distance, matrix)
+
+    notes: list[Item] = [
+        draft.section("distance_to_centre", to_centre),
+        draft.section("far_rows", limit),
+        Facts([limit]),
+        None if scores else Text(draft.say("sheets.results.no_silhouettes")),
+    ]
+    table = Columns([numbering("row", data.point), labels, to_centre, is_far, comparable], freeze=1)
+    draft.page("row_working", "machinery").add_band(Panel([table]), Panel(notes, 6))
+    add_handover(draft, data, members, [to_centre, is_far, *([scores.scores] if scores else [])])
+    return Results(
+        distance=distance, to_centre=to_centre, comparable=comparable or to_centre, is_far=is_far, silhouettes=scores
+    )
 
 
 def _add_silhouettes(

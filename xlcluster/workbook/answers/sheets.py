@@ -5,11 +5,14 @@ from __future__ import annotations
 from xlcluster.grid.blocks import Block, echo
 from xlcluster.grid.items import Columns, Item
 from xlcluster.measures.distances import Distance
+from xlcluster.workbook.answers import cautions
 from xlcluster.workbook.answers.classes import add_classes
+from xlcluster.workbook.answers.descriptions import add_descriptions
 from xlcluster.workbook.answers.membership import Centres, Membership
 from xlcluster.workbook.answers.new_points import add_new_points
 from xlcluster.workbook.answers.profile import add_cluster_working, add_profiles
 from xlcluster.workbook.answers.results import add_results
+from xlcluster.workbook.answers.segments import add_segments
 from xlcluster.workbook.answers.summary import Front, add_summary
 from xlcluster.workbook.answers.variation import variation
 from xlcluster.workbook.charts.helpers import Helpers
@@ -33,8 +36,15 @@ def add_answer_sheets(
     if draft.settings.lesson:
         add_cluster_working(draft, members, centres, squares)
     else:
+        assert results.is_far
+        front.notices += [
+            cautions.skewed_variable(draft, space, squares.totals),
+            cautions.tiny_cluster(draft, space, members),
+            cautions.far_rows(draft, results.is_far),
+        ]
         add_profiles(helpers, space, members, centres, squares, results)
         add_new_points(draft, space, members, centres, distance)
+    add_descriptions(draft, space, members)
     agreement = add_classes(draft, space, members)
 
     silhouette = results.silhouettes.overall if results.silhouettes else None
@@ -47,3 +57,5 @@ def add_answer_sheets(
         Columns([echo(figure, align="center") for figure in figures if figure]),
     ]
     add_summary(draft, space, squares.totals, front, tables)
+    if not draft.settings.lesson:
+        add_segments(draft, space, members)

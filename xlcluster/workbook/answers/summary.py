@@ -52,7 +52,9 @@ def add_summary(draft: Draft, space: Space, totals: Totals, front: Front, tables
         Text(status, "status", 1),
         _guidance(draft),
         Text(_choices(draft, space), "label"),
-        Text(_notices(draft, notices), "notice", lines=2) if notices else Gap(),
+        Text(_notices(draft, notices), "notice", lines=2 if draft.settings.lesson or draft.settings.template else 3)
+        if notices
+        else Gap(),
         columns=_SCREEN_COLUMNS,
     )
     answer: list[Item] = [

@@ -10,7 +10,7 @@ from xlcluster.grid.blocks import Block, calc
 from xlcluster.grid.items import Columns, Facts, Item
 from xlcluster.measures import arrays
 from xlcluster.measures.distances import SQUARED
-from xlcluster.measures.quality import variance_ratio, variance_ratio_formula
+from xlcluster.workbook.answers.anova import analysis_of_variance
 from xlcluster.workbook.answers.membership import Membership
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.space import Space
@@ -67,14 +67,7 @@ def variation(draft: Draft, space: Space, members: Membership, means: Block) -> 
     between = calc("between_squares", (data.variable,), formula, apart, when=flags)
     count = calc("cluster_count", (), f"SUM({members.occupied})", int(members.occupied.values.sum()), when=[ok])
 
-    # Clusters whose rows are all alike leave only rounding to divide by.
-    has_ratio = f"AND({count}>1,{spread.total}>0,{within}>{spread.total}*{space.ties.relative}^2)"
-    divisors = (
-        within.array * (spread.total.array > 0) * (within.array > spread.total.array * space.reference.relative**2)
-    )
-    formula = f'IF({has_ratio},{variance_ratio_formula(between, within, rows, count)},"")'
-    ratios = variance_ratio(apart, divisors, rows.value, count.value)
-    f_ratio = calc("f_ratio", (data.variable,), formula, ratios, when=flags)
+    analysis = analysis_of_variance(draft, space, within=within, between=between, total=spread.total, clusters=count)
 
     sse = calc("sse", (), f"SUM({within})", squares.sum(), when=[ok], name="result_sse")
     all_between = calc("between_squares", (), f"SUM({between})", np.nansum(apart), when=[ok])
@@ -90,8 +83,8 @@ def variation(draft: Draft, space: Space, members: Membership, means: Block) -> 
     items: list[Item] = [
         draft.section("squares"),
         Facts([count, sse, all_between, spread.overall, explained]),
-        draft.section("f_ratio", f_ratio),
-        Columns([data.variable_names(), within, between, spread.total, f_ratio, spread.mean]),
+        analysis,
+        Columns([data.variable_names(), spread.total, spread.mean]),
     ]
     return Variation(
         totals=spread,

@@ -1,4 +1,4 @@
-"""Scatter charts of clusters and their centres, in original units."""
+"""Scatter charts of clusters and their centres."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from xlcluster.grid.charts import Chart, Series
 from xlcluster.grid.items import Columns, Facts
 from xlcluster.measures.arrays import Floats
 from xlcluster.workbook.charts.helpers import Helpers
-from xlcluster.workbook.charts.plotted import Plotted, chosen_variables
+from xlcluster.workbook.charts.plotted import SIDES, plotted_axes
 from xlcluster.workbook.inputs.clusters import Clusters
 from xlcluster.workbook.inputs.space import Space
 
@@ -36,10 +36,7 @@ class Scatter:
         affordable = max(_MOST_HELPERS // (charts * settings.clusters), _FEWEST_POINTS)
         self._shown = Axis("point", min(settings.rows, _MOST_POINTS, affordable))
         self._is_sample = self._shown.size < settings.rows
-        if settings.spare_room:
-            self.plotted = chosen_variables(helpers, space)
-        else:
-            self.plotted = Plotted(space, list(settings.chart_variables))
+        self.plotted, self.menus = plotted_axes(helpers, space)
 
         counter = numbering("number", self._shown)
         reach = self._reach(counter) if self._is_sample else None
@@ -60,9 +57,8 @@ class Scatter:
     def chart(self, title: str, labels: Block, centres: Block, *, when: Block | None = None) -> Chart:
         """Rows by their cluster in `labels`, with the scaled centres of the clusters that `when` allows."""
         series = self.rows_by_cluster(title, f"INDEX({labels},{self.rows})", labels.array)
-        picked = [f"{centres[self.cluster, index]}" for index in self.plotted.indices]
-        formulas = [self.plotted.to_original(formula, side) for side, formula in enumerate(picked)]
-        values = self._space.reference.scaling.undo(centres.values[: self.cluster.size])[:, self.plotted.indices]
+        formulas = [axis.of_centre(centres[self.cluster]) for axis in self.plotted]
+        values = np.column_stack([axis.of_centres(centres.values[: self.cluster.size]) for axis in self.plotted])
         return self.with_centres(
             title, series, formulas, values, [when[self.cluster] if when else self._draft.checks.ready]
         )
@@ -82,10 +78,10 @@ class Scatter:
     def with_centres(
         self, title: str, series: list[Series], formulas: list[str], values: Floats, when: Sequence[Flag]
     ) -> Chart:
-        """`formulas` and `values`, (k, 2), give each centre's X and Y in original units."""
+        """`formulas` and `values`, (k, 2), give each centre's X and Y."""
         draft = self._draft
         cluster = self.cluster
-        y_title = self.plotted.title(draft, 1)
+        y_title = self._title(1)
         if self._space.data.variable.size == 1:
             formulas = [formulas[0], f"{self._clusters.numbers[cluster]}"]
             values = np.column_stack([values[:, 0], np.arange(1, cluster.size + 1)])
@@ -103,8 +99,9 @@ class Scatter:
         return Chart(
             draft.say("charts.sample", title=title, count=self._shown.size) if self._is_sample else title,
             series,
-            x_title=self.plotted.title(draft, 0),
+            x_title=self._title(0),
             y_title=y_title,
+            rows=Chart.rows - 2 * isinstance(y_title, Block),
             legend=not has_spare,
         )
 
@@ -114,6 +111,13 @@ class Scatter:
         if side:
             return calc("chart_y", axes, formula, values, when=when, otherwise=NOT_AVAILABLE)
         return calc("chart_x", axes, formula, values, when=when, otherwise=self._filler)
+
+    def _title(self, side: int) -> str | Block:
+        name = self.plotted[side].name(self._draft)
+        if isinstance(name, str):
+            return name
+        words = self._draft.words(f"{SIDES[side]}_axis", name=name)
+        return calc(f"chart_{SIDES[side]}", (), words.formula, words.value, when=[self._draft.checks.ready])
 
     def _reach(self, counter: Block) -> Block:
         """The last row in use."""
@@ -129,18 +133,13 @@ class Scatter:
 
     def _any_x(self) -> Block:
         """A place within the chart for the points that are not drawn, so that they stretch no axis."""
-        space = self._space
-        index = self.plotted.indices[0]
-        formula = (
-            self.plotted.pick(space.scaled.original_mean, 0) if space.scaled else f"AVERAGE({space.original[:, index]})"
-        )
-        mean = space.scaled.original_mean.array[index] if space.scaled else space.original.values[:, index].mean()
+        formula, mean = self.plotted[0].middle()
         return calc("filler", (), formula, mean, when=[self._draft.checks.ready], otherwise="0")
 
     def _coordinate(self, side: int) -> Block:
         space = self._space
-        formula = self.plotted.pick_from_row(space.original, self.rows, side)
-        values = space.original.values[self._indices, self.plotted.indices[side]]
+        formula = self.plotted[side].of_row(self.rows)
+        values = self.plotted[side].of_rows()[self._indices]
         if used := space.data.row_used:
             formula = f"IF(INDEX({used},{self.rows})=1,{formula},{self._filler})"
             values = np.where(used.array[self._indices] == 1, values, self._filler.value)

@@ -54,7 +54,7 @@ def add_answers(draft: Draft, working: Working) -> None:
         front.chart = scatter.chart(draft.say("charts.final"), members.labels, centres.scaled, when=members.shown)
     else:
         front.chart, iteration_menu = replay_chart(helpers, space, clusters, scatter, log)
-        front.menus = [*scatter.plotted.menus, iteration_menu]
+        front.menus = [*scatter.menus, iteration_menu]
     if settings.start_is_best:
         count = clusters.in_use.values.sum() if clusters.in_use else clusters.axis.size
         front.notices += stale_start_notices(draft, space, f"xlcluster kmeans … -k {count:.0f}")

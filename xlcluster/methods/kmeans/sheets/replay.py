@@ -21,7 +21,6 @@ def replay_chart(
     draft = helpers.draft
     rounds = log.rounds
     cluster = scatter.cluster
-    plotted = scatter.plotted
     assert clusters.in_use
     menu = draft.given("input_chart_iteration", "chart_iteration", (), np.nan, "count", choices=log.numbers[:])
     last = f"COUNT({log.numbers})"
@@ -32,10 +31,11 @@ def replay_chart(
 
     reached = calc("reached", (log.axis,), f"IF({log.numbers}<={chosen},1,0)", 1)
     flags: list[Flag] = [draft.checks.ready, clusters.in_use[cluster]]
-    journey = np.stack([space.reference.scaling.undo(done.centroids.values)[:, plotted.indices] for done in rounds])
+    centroids = np.stack([done.centroids.values for done in rounds])
+    journey = np.stack([axis.of_centres(centroids) for axis in scatter.plotted], axis=-1)
     paths = []
-    for side, number in enumerate(plotted.numbers):
-        formulas = [plotted.to_original(f"INDEX({done.centroids[cluster]},{number})", side) for done in rounds]
+    for side, axis in enumerate(scatter.plotted):
+        formulas = [axis.of_centre(done.centroids[cluster]) for done in rounds]
         paths.append(scatter.coordinates(side, (log.axis, cluster), formulas, journey[:, :, side], [*flags, reached]))
     helpers.add(draft.say("charts.paths"), Facts([chosen]), Columns([echo(log.numbers), reached, *paths]))
     x, y = paths

@@ -1,0 +1,81 @@
+"""The results sheet: one table with every original column and each row's cluster.
+
+Each of its rows looks its cells up by the row number in its first column. So it can be filtered and sorted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from xlcluster.grid.blocks import Block, Selection, as_text, calc, numbering
+from xlcluster.grid.items import Columns, Gap
+from xlcluster.limits import MAX_CARRIED_CELLS
+from xlcluster.plan import SourcePlace
+from xlcluster.workbook.answers.membership import Membership
+from xlcluster.workbook.draft import Draft
+from xlcluster.workbook.inputs.data import Data
+
+
+def add_handover(draft: Draft, data: Data, members: Membership, figures: Sequence[Block]) -> None:
+    """`figures` are further columns, in the order of the data."""
+    keys = numbering("row", data.point)
+    keys.kind = "keys"
+    rows = data.row_numbers
+    same_sums = ",".join(f"{function}({keys})={function}({rows})" for function in ("COUNT", "SUM", "SUMSQ"))
+    draft.checks.require("results", "results_in_order", f"AND({same_sums})")
+
+    places = draft.plan.order or _as_on_data(data)
+    is_whole = data.point.size * len(places) <= MAX_CARRIED_CELLS
+    headings = {}
+    for place in places:
+        if (is_whole or place.name == "input_names") and (found := _original_column(data, place, keys)):
+            headings[found[0]] = found[1]
+
+    def looked_up(source: Block) -> Block:
+        return calc(source.title, source.axes, f"INDEX({source[:]},{keys})", source.values, source.look)
+
+    labels = looked_up(members.labels)
+    columns = [keys, *headings, labels, cluster_names(members, labels), *map(looked_up, figures)]
+    page = draft.page(
+        "results", "answer", note=draft.say("sheets.results.sortable" if is_whole else "sheets.results.short")
+    )
+    page.add(Gap(), Columns(columns, heading_rows=1, freeze=1, filtered=True, headings=headings))
+
+
+def cluster_names(members: Membership, labels: Block) -> Block:
+    known = members.clusters.names
+    names = np.where(labels.integers > 0, as_text(known.array)[labels.integers - 1], "")
+    return calc("cluster_name", labels.axes, f'IF({labels}="","",INDEX({known},{labels})&"")', names, width=16)
+
+
+def _as_on_data(data: Data) -> list[SourcePlace]:
+    variables = [SourcePlace("input_data", index) for index in range(data.variable.size)]
+    return [SourcePlace("input_names"), SourcePlace("input_classes"), *variables]
+
+
+def _original_column(data: Data, place: SourcePlace, keys: Block) -> tuple[Block, Block] | None:
+    """The column and its heading, if the data sheet has them."""
+    source = next((block for block in data.table.blocks if block and block.name == place.name), None)
+    if source is None:
+        return None
+    heading = data.table.headings[source]
+    cells: Selection = source[:, place.column]
+    values = source.values[:, place.column]
+    formula = f"INDEX({cells},{keys})"
+    is_text = values.dtype == object
+    if is_text or data.row_used or np.isnan(values).any():
+        # A bare reference to an empty cell would show 0.
+        formula = f'IF({formula}="","",{formula})'
+    column = calc(
+        "original_column",
+        (data.point,),
+        formula,
+        as_text(values) if is_text else values,
+        "text" if is_text else "plain",
+        digits=source.digits,
+    )
+    title = heading[place.column] if heading.columns else heading
+    words = as_text(heading.values)[0, place.column]
+    return column, calc("original_column", (), f'{title}&""', words, "header")
