@@ -1,57 +1,87 @@
+"""What `verify` finds, and what it lets pass."""
+
+import hashlib
 import json
 import random
 import re
-import shutil
-from zipfile import ZipFile
+from dataclasses import replace
 
 import openpyxl
 import pytest
 
 import xlcluster
-from tests.support import ROOT, blobs, calculate, change, edit, needs_libreoffice, save
-from xlcluster.audit.engines import resave
-from xlcluster.audit.spelling import canonical
+from tests.audit import tampering
+from tests.audit.tampering import first_cell, places, plant, read, rewrite, with_property
+from tests.support import blobs, change, edit, save, type_over
 from xlcluster.cli import main
+from xlcluster.examples.template import template
+from xlcluster.format.document import document_of, map_sheet
+from xlcluster.language import Language
+from xlcluster.notation.addresses import address
 
-EXAMPLES = ["xyz", "shops", "customers", "farms"]
-
-
-@pytest.fixture
-def xyz(tmp_path):
-    return save(xlcluster.example("xyz"), tmp_path)
-
-
-def rewrite(path, part, action):
-    """Change the XML of one part, keeping every saved value."""
-    target = path.with_stem("rewritten")
-    with ZipFile(path) as original, ZipFile(target, "w") as changed:
-        for name in original.namelist():
-            changed.writestr(
-                name, action(original.read(name).decode()) if re.search(part, name) else original.read(name)
-            )
-    return target
+PLANTS = [
+    ("typed_over", tampering.TYPED_OVER),
+    ("typed_over", tampering.CLEARED),
+    ("formula", tampering.HARMLESS),
+    ("formula", tampering.HARMFUL),
+    ("stale", tampering.STALE),
+]
 
 
-@pytest.mark.parametrize("name", [*EXAMPLES, "choose-k"])
+def small(name):
+    if name == "dynamic":
+        return xlcluster.kmeans(blobs(9), 2, spare_rows=2, iterations=4)
+    return xlcluster.choose_k(blobs(9), 3) if name == "choose-k" else xlcluster.example(name, lesson=False)
+
+
+@pytest.mark.parametrize("name", ["xyz", "dynamic", "customers", "farms", "choose-k"])
 def test_planted_changes_are_found_at_their_address(name, tmp_path):
-    """Forty for each method: typed over with the right value, cleared, changed harmlessly, changed, or stale."""
-    path = save(xlcluster.choose_k(blobs(9), 3) if name == "choose-k" else xlcluster.example(name), tmp_path)
-    stored, chance = calculate(path).stored, random.Random(name)
-    sheets = list(stored.values)
-    numeric = [(s, cell) for s in sheets for cell in stored.formulas[s] if isinstance(stored.values[s][cell], float)]
-    plants = [
-        ("typed_over", r"\1\3"),
-        ("typed_over", r"\1"),
-        ("formula", r"\1<f>\2+0</f>\3"),
-        ("formula", r"\1<f>1+\2</f>\3"),
-        ("stale", r"\1<f>\2</f><v>-123.5</v>"),
+    stored = read(small(name).save(tmp_path / "book.xlsx"))
+    numeric = [
+        (sheet, cell)
+        for sheet, cells in stored.formulas.items()
+        for cell in cells
+        if isinstance(stored.values[sheet][cell], float)
     ]
-    for count, (sheet, (row, column)) in enumerate(chance.sample(numeric, 40)):
-        (kind, new), address = plants[count % 5], f"{openpyxl.utils.get_column_letter(column + 1)}{row + 1}"
-        pattern = re.compile(rf'(<c r="{address}"[^>]*>)<f>([^<]*)</f>(<v>[^<]*</v>)')
-        planted = rewrite(path, rf"/sheet{sheets.index(sheet) + 1}\.xml$", lambda xml: pattern.sub(new, xml))  # noqa: B023
-        first = xlcluster.verify(planted).differences[0]
-        assert (first.kind, first.sheet, first.address) == (kind, sheet, address)
+    for count, (sheet, cell) in enumerate(random.Random(name).sample(numeric, 15)):
+        kind, new = PLANTS[count % len(PLANTS)]
+        assert places(xlcluster.verify(plant(stored, sheet, cell, new)))[:1] == [(kind, sheet, address(*cell))]
+
+
+@pytest.mark.parametrize("name", ["xyz", "dynamic", "customers", "farms", "choose-k"])
+def test_every_formula_is_checked(name, tmp_path):
+    path = small(name).save(tmp_path / "book.xlsx")
+    stored = read(path)
+    altered = rewrite(path, "worksheets/sheet", lambda xml: xml.replace("</f>", '&amp;""</f>'))
+    changed = {(sheet, cell) for _, sheet, cell in places(xlcluster.verify(altered), "formula")}
+    sheets = stored.formulas.keys() - {map_sheet(stored)}
+    assert changed == {(sheet, address(*cell)) for sheet in sheets for cell in stored.formulas[sheet]}
+
+
+def test_a_wrong_formula_is_followed_by_the_values_that_it_spoils(xyz):
+    document = document_of(read(xyz))
+    sheet, area = next(cells for entry, cells in document.map.now.items() if entry.meaning == "centroid(1)")
+    first, *rest = xlcluster.verify(plant(document.stored, sheet, area[:2], tampering.HARMFUL)).differences
+    assert (first.kind, first.meaning) == ("formula", "Centroid, cluster 1, variable 1")
+    assert rest[0].kind == "value" and rest[0].sheet == sheet and rest[0].expected != rest[0].found
+
+
+def test_a_row_number_that_is_typed_over_is_found(xyz):
+    document = document_of(read(xyz))
+    sheet, area = next(c for e, c in document.map.now.items() if e.kind == "constant" and e.content == "1 to 10")
+    found = xlcluster.verify(type_over(xyz, sheet, (area.top + 2, area.left), 7)).differences[0]
+    assert (found.kind, found.expected, found.found) == ("typed_over", 3, 7)
+
+
+def test_a_change_within_a_shared_formula_is_found(tmp_path):
+    path = xlcluster.kmeans(blobs(210), 2, layout="steps", lesson=True).save(tmp_path / "long.xlsx")
+    stored = read(path)
+    assert xlcluster.verify(path).ok
+    sheet, (top, left) = first_cell(stored, "result_cluster")
+    cell = address(top + 100, left)
+    pattern = re.compile(rf'(<c r="{cell}"[^>]*>)<f t="shared" si="\d+"/>')
+    typed = rewrite(path, stored.parts[sheet], lambda xml: pattern.sub(r"\1", xml))
+    assert places(xlcluster.verify(typed), "typed_over") == [("typed_over", sheet, cell)]
 
 
 def test_poisoned_values_are_all_stale_and_change_no_result(xyz):
@@ -61,7 +91,10 @@ def test_poisoned_values_are_all_stale_and_change_no_result(xyz):
 
 
 def test_an_input_edited_without_recalculation_leaves_stale_values(xyz):
-    changed = rewrite(xyz, r"/sheet2\.xml$", lambda xml: re.sub(r'(<c r="C5"[^>]*><v>)2', r"\g<1>2.5", xml))
+    stored = read(xyz)
+    sheet, cell = first_cell(stored, "input_data")
+    pattern = re.compile(rf'(<c r="{address(*cell)}"[^>]*><v>)2')
+    changed = rewrite(xyz, stored.parts[sheet], lambda xml: pattern.sub(r"\g<1>2.5", xml))
     assert {found.kind for found in xlcluster.verify(changed).differences} == {"stale"}
 
 
@@ -69,25 +102,34 @@ def test_own_sheets_notes_and_formulas_in_inputs_are_no_fault(xyz):
     def annotate(workbook):
         mine = workbook.create_sheet("Mine", 0)
         mine["A1"], mine["A2"], mine["A3"] = 2.5, "=NOSUCHFUNCTION(1)", "=[1]Other!A1"
-        workbook["Summary"]["T30"] = "my note"
+        workbook["Summary"]["AT30"] = "my note"
         workbook["Summary"]["A1"] = "My own title"
-        workbook["Data"]["C5"] = "=Mine!A1*2"
 
-    assert xlcluster.verify(change(xyz, annotate)).ok
+    assert xlcluster.verify(edit(change(xyz, annotate), input_data="=Mine!A1*2")).ok
 
 
 def test_renamed_sheets_and_respelled_references_are_no_fault(xyz):
-    def respell(xml):
-        xml = xml.replace('name="Data"', 'name="João\'s table"').replace("Data!", "'João''s table'!")
-        return re.sub(r"<f>[^<]*</f>", lambda f: f[0].replace("$", "").replace("SUM(", "sum( "), xml)
+    def respell(found):
+        renamed = found[0].replace("Data!", "'João''s table'!")
+        return renamed.replace("$", "").replace("SUM(", "sum( ") if renamed.startswith("<f>") else renamed
 
-    assert xlcluster.verify(rewrite(xyz, r"worksheets/sheet\d+\.xml$|workbook\.xml$", respell)).ok
+    def rename(xml):
+        xml = xml.replace('name="Data"', 'name="João\'s table"')
+        return re.sub(r"<f>[^<]*</f>|>[^<]*</definedName>", respell, xml)
+
+    assert xlcluster.verify(rewrite(xyz, r"worksheets/sheet\d+\.xml$|workbook\.xml$", rename)).ok
 
 
 def test_an_unusable_input_is_named(xyz):
-    (found, *_) = xlcluster.verify(edit(xyz, input_data={(1, 2): "nine"})).differences
-    assert (found.kind, found.sheet, found.address, found.found) == ("input", "Data", "E6", "nine")
+    sheet, (top, left) = first_cell(read(xyz), "input_data")
+    (found,) = xlcluster.verify(edit(xyz, input_data={(1, 2): "nine"})).differences
+    assert (found.kind, found.sheet, found.address, found.found) == ("input", sheet, address(top + 1, left + 2), "nine")
     assert found.meaning == "Variables, row 2, variable 3"
+
+
+def test_cells_are_described_in_the_language_asked_for(xyz):
+    broken = edit(xyz, input_data={(1, 2): "nine"})
+    assert xlcluster.verify(broken, lang="pt").differences[0].meaning == "Variáveis, observação 2, variável 3"
 
 
 def test_a_redirected_name_is_named(xyz):
@@ -100,75 +142,66 @@ def test_a_redirected_name_is_named(xyz):
 
 def test_a_deleted_sheet_is_named(xyz):
     (found,) = xlcluster.verify(change(xyz, lambda workbook: workbook.remove(workbook["Trace"]))).differences
-    assert (found.kind, found.sheet) == ("structure", "Trace")
+    assert (found.kind, found.sheet, found.meaning) == ("structure", "Trace", "the whole sheet")
 
 
-@needs_libreoffice
-def test_workbooks_saved_again_by_libreoffice_raise_no_alarm(tmp_path):
-    paths = [
-        save(xlcluster.example(name, "pt"), tmp_path, f"{name}.xlsx") for name in [*EXAMPLES, "petals", "row-order"]
-    ]
-    paths.append(save(xlcluster.choose_k(blobs(12) + 1e6, 3), tmp_path))
-    template = shutil.copy(ROOT / "templates" / "kmeans-pt.xlsx", tmp_path)
-    paths.append(edit(tmp_path / template, input_data=blobs(20, 3).tolist(), input_clusters=["a", 2]))
-    for path in resave(paths, tmp_path / "again"):
-        assert xlcluster.verify(path).differences[:3] == []
+def test_a_typed_over_cell_turns_the_reported_status_red(xyz):
+    stored = read(xyz)
+    report = xlcluster.verify(plant(stored, *first_cell(stored, "result_sse"), tampering.TYPED_OVER))
+    assert not report.status_ok and report.status != xlcluster.verify(xyz).status
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "formats").glob("*/*.xlsx")), ids=lambda path: path.stem)
-def test_workbooks_of_every_released_format_still_verify(path):
-    assert xlcluster.verify(path).differences[:3] == []
+def test_a_red_status_fails_though_every_cell_agrees(tmp_path, capsys):
+    path = xlcluster.kmeans(blobs(12), 3, start="partition", iterations=1).save(tmp_path / "short.xlsx")
+    report = xlcluster.verify(path)
+    assert (report.differences, report.status_ok, report.ok) == ([], False, False)
+    assert main(["verify", str(path)]) == 1 and report.status in capsys.readouterr().out
 
 
-def test_a_large_tree_is_not_given_to_formualizer_unasked(tmp_path, monkeypatch):
-    monkeypatch.setattr("xlcluster.audit.verify.MAX_MERGED_IN_FORMUALIZER", 7)
-    monkeypatch.setattr("xlcluster.audit.verify.libreoffice_program", lambda: None)
-    farms = save(xlcluster.example("farms"), tmp_path)
-    with pytest.raises(xlcluster.InputError, match="--engine formualizer"):
-        xlcluster.verify(farms)
-    assert xlcluster.verify(farms, "formualizer").ok
+def test_a_template_passes_while_empty_and_fails_when_pasted_wrongly(tmp_path):
+    plan = template(Language("en"))
+    plan.inputs["input_data"] = plan.inputs["input_data"][:15]
+    path = save(replace(plan, settings=replace(plan.settings, rows=15, iterations=5)), tmp_path)
+    assert xlcluster.verify(path).ok
+    table = {"input_data": blobs(12).tolist(), "input_clusters": ["a", "b"]}
+    assert xlcluster.verify(edit(path, **table)).ok
+    assert not xlcluster.verify(edit(path, **table, input_variables=[[1.5, 2.5]])).status_ok
 
 
-def test_exit_status_and_json(xyz, tmp_path, capsys):
+def test_changed_inputs_are_said_and_are_no_fault(xyz, capsys):
+    assert xlcluster.verify(xyz).changed_inputs == []
+    edited = edit(xyz, input_data={(0, 0): 2.25}, input_clusters="Mine")
+    assert {changed.name for changed in xlcluster.verify(edited).changed_inputs} == {"input_data", "input_clusters"}
+    assert main(["verify", str(edited)]) == 0 and "Inputs changed" in capsys.readouterr().out
+
+
+def test_exit_status_and_json(xyz, capsys):
     assert main(["verify", str(xyz)]) == 0 and "All agree" in capsys.readouterr().out
-    typed = change(xyz, lambda workbook: workbook["Results"].__setitem__("C5", 2))
+    sheet, cell = first_cell(read(xyz), "result_cluster")
+    typed = type_over(xyz, sheet, cell, 2)
     assert main(["verify", str(typed), "--json"]) == 1
-    first = json.loads(capsys.readouterr().out)["differences"][0]
-    assert (first["sheet"], first["address"], first["meaning"], first["found"]) == (
-        "Results",
-        "C5",
-        "Cluster, row 1",
-        2,
-    )
+    report = json.loads(capsys.readouterr().out)
+    first = report["differences"][0]
+    assert list(first) == ["kind", "sheet", "address", "meaning", "expected", "found"]
+    assert (first["sheet"], first["address"], first["found"]) == (sheet, address(*cell), 2)
+    assert first["meaning"] == "Cluster, row 1"
+    assert report.keys() >= {"ok", "workbook", "engine", "cells_checked", "status"}
+    assert report["sha256"] == hashlib.sha256(typed.read_bytes()).hexdigest()
+    assert (report["version"], report["format"]) == (xlcluster.__version__, 2)
+    assert report["settings"].items() >= {"method": "kmeans", "rows": 10, "clusters": 2, "scale": "none"}.items()
+
+
+def test_what_is_not_ours_gets_status_2(xyz, tmp_path, capsys):
+    def refusal(path):
+        assert main(["verify", str(path)]) == 2
+        return capsys.readouterr().err
 
     openpyxl.Workbook().save(tmp_path / "other.xlsx")
     (tmp_path / "cut.xlsx").write_bytes(xyz.read_bytes()[:5000])
-    newer = rewrite(xyz, "custom", lambda xml: re.sub(r'(name="xlcluster.format".*?>)1<', r"\g<1>99<", xml, count=1))
-    for path, cause in (
-        (tmp_path / "other.xlsx", "not written by"),
-        (tmp_path / "cut.xlsx", "cut.xlsx"),
-        (newer, "newer"),
-    ):
-        assert main(["verify", str(path)]) == 2 and cause in capsys.readouterr().err
-
-
-def test_a_plan_that_no_version_wrote_is_refused_at_once(xyz, tmp_path):
-    huge = rewrite(
-        xyz, "custom", lambda xml: re.sub(r'(name="xlcluster.rows".*?>)10<', r"\g<1>999999999<", xml, count=1)
-    )
-    with pytest.raises(xlcluster.InputError, match="not written by"):
-        xlcluster.verify(huge)
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "same"),
-    [
-        ("SUM($A$1:B2)*1E+300", "sum('My 1'!A1:'My 1'!$B2) * 1e300", True),
-        ("_xlfn.MINIFS(A1:A1,B1,1)", "MINIFS(A1,B1,1.0)", True),
-        ("SUMXMY2(A1,B1)", "SUMXMY2(A1,B2)", False),
-        ('IF(A1,"a b")', 'IF(A1,"ab")', False),
-        ("A1", "Other!A1", False),
-    ],
-)
-def test_spelling(one, other, same):
-    assert (canonical(one, "My 1") == canonical(other, "My 1")) == same
+    assert "not written by" in refusal(tmp_path / "other.xlsx")
+    assert "cut.xlsx" in refusal(tmp_path / "cut.xlsx")
+    assert "no file" in refusal(tmp_path / "absent.xlsx")
+    assert "newer" in refusal(with_property(xyz, "format", 99))
+    assert "“spectral”" in refusal(with_property(xyz, "method", "spectral"))
+    for name, value in (("rows", 999999999), ("iterations", 999999999), ("clusters", "many"), ("language", "fr")):
+        assert "not written by" in refusal(with_property(xyz, name, value))

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from xlcluster.format.stored import Value
+from xlcluster.limits import FAR
 from xlcluster.measures.arrays import Floats
 
 RELATIVE = 1e-9
-FAR = 1e140  # a workbook's stand-in for what does not exist, such as the centroid of a spare cluster
 
 _MOST_NOISE = 1e-3
 

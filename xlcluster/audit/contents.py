@@ -6,17 +6,18 @@ from xlcluster.audit.agreement import agree
 from xlcluster.audit.findings import Findings, Region, mapped_regions, unmapped_region
 from xlcluster.format import version1
 from xlcluster.format.document import Document
-from xlcluster.format.stored import Stored
+from xlcluster.format.stored import Stored, Value
 from xlcluster.notation.addresses import Cell, Range
 from xlcluster.notation.formulas import canonical
 
 
 def check_mapped(document: Document, findings: Findings) -> int:
     """Against the map. Returns how many cells were compared."""
-    formulas = sum(_check_formulas(document, region, findings) for region in mapped_regions(document, "formula"))
-    numbers = sum(_check_numbers(document.stored, region, findings) for region in mapped_regions(document, "constant"))
-    # Each entry's own pointer was followed too.
-    return formulas + numbers + len(document.map.entries)
+    checks = {"formula": _check_formulas, "constant": _check_numbers, "keys": _check_keys}
+    count = len(document.map.entries)  # each entry's own pointer was followed
+    for kind, check in checks.items():
+        count += sum(check(document, region, findings) for region in mapped_regions(document, kind))
+    return count
 
 
 def check_unmapped(stored: Stored, cells: Range, findings: Findings) -> int:
@@ -51,23 +52,38 @@ def _check_formulas(document: Document, region: Region, findings: Findings) -> i
     return count
 
 
-def _check_numbers(stored: Stored, region: Region, findings: Findings) -> int:
+def _check_numbers(document: Document, region: Region, findings: Findings) -> int:
     numbers = region.entry.numbers().tolist()
-    formulas = stored.formulas[region.sheet]
-    values = stored.values[region.sheet]
     cells = list(region.cells())
     for row, column in cells:
         number = numbers[row - region.area.top][column - region.area.left]
         expected = number if number == number else None
-        found = f"={formulas[row, column]}" if (row, column) in formulas else values.get((row, column))
+        found = _typed(document.stored, region.sheet, (row, column))
         if not agree(expected, found):
             findings.add("typed_over", region, (row, column), expected, found)
     return len(cells)
 
 
+def _check_keys(document: Document, region: Region, findings: Findings) -> int:
+    """Row numbers that the user may sort: each must be there once."""
+    unseen: set[Value] = set(map(float, range(1, region.area.height + 1)))
+    strays = {}
+    for cell in region.cells():
+        found = _typed(document.stored, region.sheet, cell)
+        if found in unseen:
+            unseen.remove(found)
+        else:
+            strays[cell] = found
+    for (cell, found), expected in zip(strays.items(), sorted(unseen, key=str), strict=False):
+        findings.add("typed_over", region, cell, expected, found)
+    return region.area.height
+
+
+def _typed(stored: Stored, sheet: str, cell: Cell) -> Value:
+    formula = stored.formulas[sheet].get(cell)
+    return stored.values[sheet].get(cell) if formula is None else f"={formula}"
+
+
 def _add(stored: Stored, region: Region, cell: Cell, expected: str, findings: Findings) -> None:
-    formula = stored.formulas[region.sheet].get(cell)
-    if formula is None:
-        findings.add("typed_over", region, cell, expected, stored.values[region.sheet].get(cell))
-    else:
-        findings.add("formula", region, cell, expected, f"={formula}")
+    kind = "formula" if cell in stored.formulas[region.sheet] else "typed_over"
+    findings.add(kind, region, cell, expected, _typed(stored, region.sheet, cell))

@@ -57,15 +57,12 @@ def strip_values(source: Path, target: Path | IO[bytes], *, emptied: Collection[
             bare.writestr(name, part)
 
 
-def open_in_formualizer(content: bytes, stored: Stored, seconds: int | None = None) -> Any:
-    """A workbook whose cells can be set, calculated and read. Its rows and columns count from 1."""
+def _open_in_formualizer(path: Path, stored: Stored) -> Any:
+    """Its rows and columns count from 1."""
     import formualizer
 
-    limits = formualizer.EvaluationConfig()
-    limits.max_eval_time_ms = seconds and 1000 * seconds
     sizes = dict.fromkeys(("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), MAX_AUDITED_BYTES)
-    config = formualizer.WorkbookConfig(eval_config=limits)
-    workbook = formualizer.Workbook.from_bytes(content, config=config, load_limits=sizes)
+    workbook = formualizer.Workbook.from_bytes(path.read_bytes(), load_limits=sizes)
     workbook.set_temporal_egress("serial")
     workbook.set_changelog_enabled(False)
     # A link to another workbook is never followed, and would stop the whole calculation.
@@ -106,7 +103,7 @@ def _each_formula(stored: Stored, value: Callable[[str, int, int], Value]) -> Va
 
 
 def _formualizer(path: Path, stored: Stored) -> Values:
-    workbook = open_in_formualizer(path.read_bytes(), stored)
+    workbook = _open_in_formualizer(path, stored)
     _count_formulas(workbook, stored)
     workbook.evaluate_all()
     return _each_formula(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from xlcluster.language import Language, phrases
 from xlcluster.notation.addresses import Area, Cell, Range, address
 
 _LAST = 10**9
+_STEP_NUMBER = re.compile(r"^\d+\. ")
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,10 @@ class Findings:
 
     def title(self, entry: Entry) -> str:
         """In the reader's language, unless its phrase has since been dropped."""
+        title = entry.title
         with suppress(KeyError, ValueError):
-            return self.say(entry.phrase)
-        return entry.title or self.say("audit.heading")
+            title = self.say(entry.phrase)
+        return _STEP_NUMBER.sub("", title) or self.say("audit.heading")
 
     def _meaning(self, region: Region, cell: Cell) -> str:
         """Such as "Centroid, cluster 2, variable 3"."""

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from operator import ne
 
+import numpy as np
+
 from xlcluster.audit.findings import Findings, Region, named_region
 from xlcluster.format.document import Document
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
 from xlcluster.language import InputError, Language
-from xlcluster.measures.arrays import Floats
-from xlcluster.reading import ReadOptions, read_table
+from xlcluster.methods.carrying import carried_columns
+from xlcluster.reading import ReadOptions, RecordedOptions, read_table
 from xlcluster.table import Table
 
 Content = float | str | None
 Row = tuple[Content, ...]
 
+_BESIDE = re.compile(r"input_(names|classes|other_\d+)")
 _MOST_TRIED_PAIRS = 250_000
 
 
@@ -31,7 +35,7 @@ def read_source(source: object, document: Document, settings: Settings, inputs: 
         try:
             given = dict(json.loads(settings.reading))
             start_column = given.pop("start_column", None)
-            options = ReadOptions(**given)
+            options = RecordedOptions(**given, holds=settings.holds)
         except (TypeError, ValueError):
             raise InputError("audit.not_ours", path=document.stored.path) from None
         return read_table(source, options, say, start_column)
@@ -50,14 +54,15 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
     width = max(settings.variables, len(table.variables))
     columns = [(data, column) for column in range(width)]
     found = _columns(inputs.cells("input_data").T.tolist(), width)
-    expected = _columns(table.values.T.tolist(), width)
+    expected = _columns(table.cells().T.tolist(), width)
     if _knows_reading(document, settings):
         _check_headings(table, document, inputs, findings)
-        for name, texts in (("input_names", table.names), ("input_classes", table.classes)):
+        beside = _beside_the_variables(table)
+        for name in filter(_BESIDE.fullmatch, inputs):
             if region := named_region(document, name):
                 columns.append((region, 0))
-                found.append(_as_written(inputs.texts(name), inputs.numbers(name), texts.cells if texts else ()))
-                expected.append(texts.cells if texts else ())
+                found.append(inputs.texts(name))
+                expected.append(beside.texts(name) if name in beside else ())
 
     height = max(settings.rows, len(table.values))
     found_rows = _rows(found, height)
@@ -72,11 +77,12 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
     return is_reordered
 
 
-def _as_written(found: list[str], numbers: Floats, source: Sequence[str]) -> list[str]:
-    """A code such as 0001 is stored as a number, and shown padded."""
-    spelled = {text.lstrip("0") or "0": text for text in source if text.isdecimal()}
-    is_number = (numbers == numbers).ravel().tolist()
-    return [spelled.get(text, text) if is_code else text for text, is_code in zip(found, is_number, strict=True)]
+def _beside_the_variables(table: Table) -> Inputs:
+    """The names, the classes and the columns that are only carried along, as a workbook stores them."""
+    texts = {"input_names": table.names, "input_classes": table.classes}
+    inputs = Inputs({name: np.array(text.cells, dtype=object) for name, text in texts.items() if text})
+    inputs.update(carried_columns(table, describes_unasked=False).inputs)
+    return inputs
 
 
 def _knows_reading(document: Document, settings: Settings) -> bool:

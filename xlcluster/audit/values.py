@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.audit.agreement import FAR, Slack, agree, is_blank
+from xlcluster.audit.agreement import Slack, agree, is_blank
 from xlcluster.audit.findings import Findings, Region
 from xlcluster.format.stored import Stored, Value, Values
+from xlcluster.limits import FAR
 from xlcluster.measures.arrays import Floats
 from xlcluster.notation.addresses import Cell
 
@@ -56,7 +57,7 @@ class ValueChecks:
         slack = None
         for cell, number in zip(cells, expected[rows, columns].tolist(), strict=True):
             found = calculated[cell] if cell in calculated else typed.get(cell)
-            if agree(number, found) or found in excused:
+            if found == number or found in excused or agree(number, found):
                 continue
             slack = slack or self.slack.among(table.astype(float).ravel().tolist())
             if not agree(number, found, slack):
@@ -70,7 +71,7 @@ class ValueChecks:
             if cell not in saved or cell not in calculated:
                 continue
             fresh = calculated[cell]
-            if agree(fresh, saved[cell]) or (is_blank(fresh) and not self.is_green):
+            if fresh == saved[cell] or agree(fresh, saved[cell]) or (is_blank(fresh) and not self.is_green):
                 continue
             slack = slack or self.slack.among(_values(calculated, cells))
             if not agree(fresh, saved[cell], slack):

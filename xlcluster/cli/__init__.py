@@ -6,18 +6,12 @@ import io
 import sys
 from collections.abc import Sequence
 
-from xlcluster.cli import auditing, clustering
+from xlcluster.cli import auditing, classroom, clustering, page
 from xlcluster.cli.arguments import chosen_language, parse
 from xlcluster.cli.terminal import complain
 from xlcluster.language import InputError, Language
 
-COMMANDS = [*clustering.COMMANDS, *auditing.COMMANDS]
-try:
-    from xlcluster.cli import classroom
-
-    COMMANDS += classroom.COMMANDS
-except ImportError:
-    pass
+COMMANDS = [*clustering.COMMANDS, *auditing.COMMANDS, *classroom.COMMANDS, *page.COMMANDS]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

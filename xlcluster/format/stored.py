@@ -26,6 +26,8 @@ from xlcluster.reading import check_archive
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _ROW, _FORMULA, _VALUE, _INLINE, _TEXT, _RUN = (_MAIN + tag for tag in ("row", "f", "v", "is", "t", "r"))
 _MOST_PROPERTY_BYTES = 2**22
+_ROWS_SPELLED_SINGLY = 8
+_MOST_SPELLED_AHEAD = 128
 
 
 @dataclass(frozen=True)
@@ -121,7 +123,7 @@ def _read_sheet(source: IO[bytes], title: str, strings: list[str], stored: Store
     formulas = stored.formulas[title] = {}
     values = stored.values[title] = {}
     arrays = stored.arrays[title] = {}
-    shared: dict[str, tuple[Pattern, Cell]] = {}
+    shared: dict[str, _Shared] = {}
     row = -1
     for _, line in iterparse(source):
         if line.tag != _ROW:
@@ -144,21 +146,39 @@ def _read_sheet(source: IO[bytes], title: str, strings: list[str], stored: Store
         line.clear()
 
 
-def _formula(element: Element, cell: Cell, sheet: str, shared: dict[str, tuple[Pattern, Cell]]) -> str:
-    """A formula that was filled over several cells is stored only in the first."""
+class _Shared:
+    """A formula that was filled over several cells, and is stored only in the first."""
+
+    def __init__(self, pattern: Pattern, first: Cell) -> None:
+        self._pattern = pattern
+        self._first = first
+        self._ahead: dict[Cell, str] = {}
+
+    def at(self, row: int, column: int) -> str:
+        down = row - self._first[0]
+        across = column - self._first[1]
+        if across or down < _ROWS_SPELLED_SINGLY:
+            return self._pattern.at(down, across)
+        # A long column is much quicker to spell in batches.
+        if (row, column) not in self._ahead:
+            batch = self._pattern.formulas(0, down, down + min(down, _MOST_SPELLED_AHEAD))
+            self._ahead = {(at, column): formula for at, formula in enumerate(batch, row)}
+        return self._ahead[row, column]
+
+
+def _formula(element: Element, cell: Cell, sheet: str, shared: dict[str, _Shared]) -> str:
     if element.get("t") != "shared":
         return element.text or ""
     number = element.attrib["si"]
     if element.text:
-        shared[number] = parse_pattern(element.text, sheet), cell
-    if number not in shared:
-        return "#REF!"
-    pattern, (top, left) = shared[number]
-    return pattern.at(cell[0] - top, cell[1] - left)
+        shared[number] = _Shared(parse_pattern(element.text, sheet), cell)
+    return shared[number].at(*cell) if number in shared else "#REF!"
 
 
 def _text(item: Element) -> str:
     """Plain or in several styles, and without any phonetic guide."""
+    if len(item) == 1 and item[0].tag == _TEXT and "_x" not in (plain := item[0].text or ""):
+        return plain
     runs = (part.findtext(_TEXT) if part.tag == _RUN else part.text for part in item if part.tag in (_TEXT, _RUN))
     return str(unescape("".join(filter(None, runs))))
 

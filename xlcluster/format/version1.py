@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from string import digits
 
 from xlcluster.format.settings import PREFIX
 from xlcluster.format.stored import Stored
@@ -30,6 +31,7 @@ CHOICES = {
 }
 SHEET_PREFIX = "sheet_"  # each such name is the rectangle around one sheet's inputs and formulas
 
+_WITHOUT_DIGITS = str.maketrans("", "", digits)
 _FLAGS = ("scaled", "fills_gaps", "named_rows", "source_rows", "template")
 _KEPT = ("method", "language", "rows", "variables", "clusters", "classes", "iterations", "start", "linkage", "role")
 
@@ -64,6 +66,8 @@ def odd_cells(stored: Stored, where: Range) -> Iterator[tuple[Cell, str]]:
     for (row, column), above in formulas.items():
         below = formulas.get((row + 2, column))
         if below is None or not (where.area.holds(row, column) and where.area.holds(row + 2, column)):
+            continue
+        if above.translate(_WITHOUT_DIGITS) != below.translate(_WITHOUT_DIGITS):
             continue
         found = formulas.get((row + 1, column), "")
         if column not in runs or _filled_down(runs[column], row) != above:

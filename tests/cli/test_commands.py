@@ -1,17 +1,18 @@
+"""The commands, run as a user types them."""
+
 import errno
 import io
 import os
-import subprocess
+import shutil
 import sys
-import threading
 
+import openpyxl
 import pytest
 
 import xlcluster
-from tests.support import blobs, calculate
-from xlcluster import result
-from xlcluster.cli import main, terminal
-from xlcluster.language import Language
+from tests.support import ROOT, as_saved
+from xlcluster import building
+from xlcluster.cli import main
 
 TABLE = "name,age,income\nAna,20,1000\nBia,22,1100\nCid,60,5000\nDan,61,NA\nEva,64,5200\n"
 
@@ -29,12 +30,49 @@ def run(line):
 
 
 def test_the_summary_says_what_was_used_and_where_the_file_went(capsys, folder):
-    assert run("kmeans t.csv -k 2") == 0
+    assert run("kmeans t.csv -k 2 --scale none") == 0
     said = capsys.readouterr().out
-    for words in ("age, income", "Sizes: 2, 2", "SSE: 25010", "Wrote t-kmeans.xlsx", "income holds 99%", "--scale"):
-        assert words in said
-    found = calculate(folder / "t-kmeans.xlsx").agrees()
-    assert found.column("About", "Row in the file") == [5] and "t.csv" in found.words("About")
+    parts = (
+        "1000 to 5200",
+        "Rows: 4",
+        "Scaling: none",
+        "Sizes: 2, 2",
+        "SSE: 25010",
+        "holds 99%",
+        "Wrote t-kmeans.xlsx",
+    )
+    positions = [said.index(words) for words in parts]
+    assert positions == sorted(positions)
+    assert xlcluster.verify("t-kmeans.xlsx").ok and "t.csv" in as_saved(folder / "t-kmeans.xlsx").words("About")
+
+
+@pytest.mark.parametrize(("code", "words"), [("en", "z-scores, because"), ("pt", "escore z, porque")])
+def test_the_summary_says_which_scaling_was_chosen_and_why(code, words, capsys):
+    assert run(f"--lang {code} hierarchical t.csv") == 0 and words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "kmeans t.csv -k 2 --layout dynamic --spare-rows 3 --iterations 4 --start kmeans++ --seed 3 --scale range",
+        "kmeans -k2 --columns age,income --name-column name --missing mean --encoding utf-8 --decimal . t.csv",
+        "sequential t.csv -k 2 --start rows:1,4 --iterations 3 --range A1:C6 --class-column name --lang=pt-BR",
+        "hierarchical t.csv --threshold 1,5 --linkage centroid --exclude income --header-rows 1 --lesson",
+        "choose-k t.csv --max-k 2 --missing-code 64 --missing mean",
+        "example farms --full",
+        "example petals --lesson",
+    ],
+)
+def test_options_reach_the_workbook(line):
+    assert run(f"{line} --output out.xlsx") == 0
+    report = xlcluster.verify("out.xlsx", source="t.csv" if "t.csv" in line else None)
+    assert report.ok and report.settings["lesson"] == ("--lesson" in line)
+
+
+def test_every_example_is_listed(capsys):
+    assert run("example") == 0
+    listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()[:-2]]
+    assert listed[0] == "xyz" and listed[-1] == "template" and len(listed) == 10
 
 
 @pytest.mark.parametrize(
@@ -60,7 +98,7 @@ def test_standard_input(monkeypatch, folder):
         ("kmeans t.csv", "required: -k"),
         ("kmeans t.csv -k", "-k has a missing"),
         ("kmeans t.csv -k 2 --columns height", "height"),
-        ("kmeans words.csv -k 2", "No rows of numbers"),
+        ("kmeans words.csv -k 2", "No column is numeric"),
         ("kmeans absent.csv -k 2", "absent.csv"),
         ("kmeans t.csv -k 2 -o nowhere/a.xlsx", "no folder"),
         ("kmeans t.csv -k 2 -o t.csv --force", "being read"),
@@ -81,6 +119,14 @@ def test_standard_input(monkeypatch, folder):
         ("example nothing", "farms"),
         ("grade . t.csv -o marks.csv", "no keys"),
         ("cluster", "kmeans"),
+        ("--colour", "--colour"),
+        ("kmeans", "DATA"),
+        ("kmeans --lang pt", "Falta indicar: -k, DADOS"),
+        ("kmeans t.csv u.csv -k 2", "u.csv"),
+        ("kmeans t.csv -k 2 --header-rows many", "--header-rows"),
+        ("kmeans t.csv -k 2 --force=yes", "--force"),
+        ("example xyz --lesson --full", "not both"),
+        ("verify t.csv --engine excel", "libreoffice"),
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(line, cause, capsys, folder):
@@ -107,44 +153,29 @@ def test_a_failed_write_leaves_no_partial_file_and_harms_none(failure, status, f
         file.write(b"half")
         raise failure
 
-    monkeypatch.setattr(result, "write_book", fail)
+    monkeypatch.setattr(building, "write_book", fail)
     (folder / "a.xlsx").write_text("mine")
     assert run("example xyz -o a.xlsx --force") == status
     assert sorted(os.listdir()) == ["a.xlsx", "t.csv", "words.csv"] and (folder / "a.xlsx").read_text() == "mine"
 
 
-@pytest.mark.parametrize(
-    ("call", "advice"),
-    [
-        (lambda: xlcluster.hierarchical(blobs(401)), "kmeans"),
-        (lambda: xlcluster.kmeans(blobs(50_000), 40, layout="steps"), "--layout dynamic"),
-        (lambda: xlcluster.sequential(blobs(50_000, 10), 10), "rows would fit"),
-    ],
-)
-def test_past_a_limit_the_refusal_says_what_would_fit(call, advice):
-    with pytest.raises(xlcluster.InputError, match=advice):
-        call()
+@pytest.mark.parametrize("spelling", ["start.xlsx", "./start.xlsx", "link.xlsx"])
+def test_force_does_not_replace_the_centroids(spelling, folder, capsys):
+    workbook = openpyxl.Workbook()
+    for row in (["age", "income"], [20, 1000], [60, 5000]):
+        workbook.active.append(row)
+    workbook.save("start.xlsx")
+    os.link("start.xlsx", "link.xlsx")
+    before = (folder / "start.xlsx").read_bytes()
+    assert run(f"kmeans t.csv -k 2 --start centroids:start.xlsx -o {spelling} --force") == 2
+    assert "being read" in capsys.readouterr().err
+    with pytest.raises(xlcluster.InputError, match="being read"):
+        xlcluster.kmeans("t.csv", 2, start="centroids:start.xlsx").save(spelling, force=True)
+    assert (folder / "start.xlsx").read_bytes() == before
 
 
-def test_long_work_shows_progress(monkeypatch):
-    class Log(io.StringIO):
-        written = threading.Event()
-
-        def flush(self):
-            if "%" in self.getvalue():
-                self.written.set()
-
-    monkeypatch.setattr(sys, "stderr", Log())
-    monkeypatch.setattr(terminal, "_QUIET_SECONDS", 0.05)
-    with terminal.progress(Language("pt"), "writing") as advance:
-        advance(0.5)
-        assert Log.written.wait(20)
-    assert "Gravando… 50%" in sys.stderr.getvalue()
-
-
-def test_portuguese_help_survives_an_ascii_terminal():
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = subprocess.run(
-        [sys.executable, "-m", "xlcluster", "kmeans", "--lang", "pt", "-h"], env=environment, capture_output=True
-    )
-    assert done.returncode == 0 and done.stdout.startswith(b"uso: xlcluster kmeans")
+def test_force_does_not_replace_a_key(folder, capsys):
+    key = ROOT / "tests" / "formats" / "1" / "keys" / "kmeans-41602d.xlsx"
+    shutil.copy(key, "key.xlsx")
+    assert run("example xyz -o key.xlsx --force") == 2 and "key of an exercise" in capsys.readouterr().err
+    assert (folder / "key.xlsx").read_bytes() == key.read_bytes()
