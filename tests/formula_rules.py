@@ -10,8 +10,8 @@ from enum import Enum
 #   a  an array: whatever stands here is calculated over whole ranges
 #   s  one value, even within an array
 _ARGUMENTS = {
-    "v": "ABS ADDRESS CHAR EXP INT ISERROR ISNUMBER ISTEXT LEFT LEN LN LOG10 MID MOD NA NOT POWER REPT RIGHT ROUND "
-    "ROUNDUP SIGN SQRT TRIM _xlfn.ISFORMULA",
+    "v": "ABS ADDRESS CHAR CHIDIST EXP FDIST INT ISERROR ISNUMBER ISTEXT LEFT LEN LN LOG10 MID MOD NA NOT POWER "
+    "REPT RIGHT ROUND ROUNDUP SIGN SIN SQRT TRIM _xlfn.ISFORMULA",
     "r": "AND AVERAGE COLUMNS COUNT COUNTA DEVSQ MAX MEDIAN MIN OR PRODUCT ROWS STDEV STDEVP SUM SUMSQ VARP",
     "rv": "LARGE QUARTILE SMALL",
     "rs": "INDEX",
@@ -22,7 +22,7 @@ _ARGUMENTS = {
     "cvc": "AVERAGEIF SUMIF",
     "cv" * 20: "COUNTIFS",
     "c" + "cv" * 20: "AVERAGEIFS SUMIFS",
-    "a": "CORREL SUMPRODUCT SUMXMY2",
+    "a": "CORREL FREQUENCY SUMPRODUCT SUMXMY2",
     "s": "CHOOSE IF IFERROR N",
 }
 FUNCTIONS = {name: kinds for kinds, names in _ARGUMENTS.items() for name in names.split()}
@@ -115,7 +115,7 @@ class _Walk:
         self.require(name in FUNCTIONS, f"{name} is not among the functions known to be in Excel 2016")
         self.require(depth <= 64, "over 64 levels")
         kinds = FUNCTIONS[name]
-        result = Size.ONE
+        result = Size.ARRAY if name == "FREQUENCY" else Size.ONE
         count = 0
         while self.next_mark() != ")":
             if count:
