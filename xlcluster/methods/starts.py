@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,14 +17,19 @@ from xlcluster.limits import MAX_ITERATIONS
 from xlcluster.measures import arrays
 from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.measures.distances import SQUARED
+from xlcluster.measures.units import in_other_units
 from xlcluster.methods.problem import Problem
 from xlcluster.reading import read_centroids
 from xlcluster.reference import lloyd, search
 from xlcluster.reference.openings import stored_opening
+from xlcluster.reference.ward import ward_labels
 
 LONGEST_RUN = 2000  # iterations that are tried for a start that may be joined near its end
 
 _SPARE_CELLS = 60_000  # rows times spare iterations
+# Past either of these, Ward's clusters are those of a sample.
+_MOST_WARD_ROWS = 5000
+_WARD_WORK = 250_000_000  # rows² times variables
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +49,10 @@ class Start:
         """The same start, in a form that sorting the rows cannot change."""
         if self.kind == "centroids":
             return self
-        values = problem.points.scaling.filled
-        numbers = self.cells.astype(np.int64)
-        cells = values[numbers - 1] if self.kind == "rows" else arrays.means(values, numbers, values[: self.clusters])
-        return replace(self, kind="centroids", cells=cells)
+        numbers = self.cells.astype(np.intp)
+        if self.kind == "rows":
+            return replace(self, kind="centroids", cells=problem.points.scaling.filled[numbers - 1])
+        return replace(self, kind="centroids", cells=_centroids_of(problem, np.arange(problem.rows), numbers))
 
     def joined_late(self, problem: Problem, whole: lloyd.Run, kept: int) -> Start:
         """The centroids of a run, so many iterations before it settles."""
@@ -86,9 +93,18 @@ def best_start(problem: Problem, clusters: int, sse_from: Callable[[Start], floa
     return starts[int((sse <= sse.min() * (1 + 1e-9)).argmax())]
 
 
-def chosen_start(problem: Problem, text: str, clusters: int) -> Start:
+def require_rows(start: object) -> None:
+    """For a method that can only start from rows."""
+    if not isinstance(start, str):
+        raise InputError("errors.sequential_start", value=type(start).__name__)
+    if start.partition(":")[0] in ("ward", "partition", "column", "centroids"):
+        raise InputError("errors.sequential_start", value=start)
+
+
+def chosen_start(problem: Problem, text: object, clusters: int) -> Start:
+    """`text` is the option. In Python it may also be centroids, or a cluster for each row."""
     if not isinstance(text, str):
-        raise InputError("errors.unknown_start", value=type(text).__name__)
+        return _from_array(problem, text, clusters)
     points = problem.points.array
     kind, _, argument = text.partition(":")
     if text == "best":
@@ -97,6 +113,8 @@ def chosen_start(problem: Problem, text: str, clusters: int) -> Start:
         return _from_rows(problem, search.plus_plus(points, clusters, 1, problem.random())[0], "plus_plus")
     if text == "random":
         return _from_rows(problem, search.random_rows(points, clusters, problem.random()), "random")
+    if text == "ward":
+        return _from_ward(problem, clusters)
     if text == "partition":
         labels = search.random_partition(len(points), clusters, problem.random())
         description = Message("about.starts.partition", seed=problem.options.seed)
@@ -106,8 +124,32 @@ def chosen_start(problem: Problem, text: str, clusters: int) -> Start:
     if kind == "column" and argument:
         return _from_column(problem, clusters)
     if kind == "centroids" and argument:
-        return _from_file(problem, argument, clusters)
+        centroids = read_centroids(argument, problem.table.variables, problem.options, problem.say)
+        description = Message("about.starts.centroids", file=Path(argument).name)
+        return _from_centroids(problem, centroids, clusters, text, description)
     raise InputError("errors.unknown_start", value=text)
+
+
+def _centroids_of(problem: Problem, rows: Integers, labels: Integers) -> Floats:
+    """The means of those rows' clusters, in original units."""
+    points = problem.points
+    scaling = points.scaling
+    unknown = np.full((labels.max(), points.array.shape[1]), np.nan)
+    if scaling.logs.any():
+        return scaling.undo(arrays.means(points.array[rows], labels, unknown))
+    return arrays.means(scaling.filled[rows], labels, unknown)
+
+
+def _from_ward(problem: Problem, clusters: int) -> Start:
+    points = problem.points.array
+    most = min(_MOST_WARD_ROWS, math.isqrt(_WARD_WORK // points.shape[1]) // 100 * 100)
+    rows = np.sort(problem.random().permutation(problem.rows)[:most])
+    if len(arrays.distinct_rows(points[rows])) < clusters:
+        rows = np.union1d(rows, arrays.distinct_rows(points)[:clusters])
+    key = "ward" if len(rows) == problem.rows else "ward_sample"
+    description = Message(f"about.starts.{key}", count=len(rows), total=problem.rows, seed=problem.options.seed)
+    centroids = _centroids_of(problem, rows, ward_labels(points[rows], clusters))
+    return Start(kind="centroids", cells=centroids, clusters=clusters, description=description)
 
 
 def _from_rows(problem: Problem, rows: Integers, key: str) -> Start:
@@ -134,23 +176,65 @@ def _from_column(problem: Problem, clusters: int) -> Start:
     if "" in column.cells:
         row = problem.table.source_rows[column.cells.index("")]
         raise InputError("errors.start_gap", column=column.heading, row=row)
-    names = list(dict.fromkeys(column.cells))
+    description = Message("about.starts.column", column=column.heading)
+    return _from_labels(column.cells, clusters, f"column:{column.heading}", description)
+
+
+def _from_array(problem: Problem, given: object, clusters: int) -> Start:
+    """A DataFrame is read by its headings, and anything else by position."""
+    variables = problem.table.variables
+    description = Message("about.starts.array")
+    if hasattr(given, "columns") or isinstance(given, os.PathLike):
+        centroids = read_centroids(given, variables, problem.options, problem.say)
+        return _from_centroids(problem, centroids, clusters, "[…]", description)
+    unusable = InputError("errors.start_array", k=clusters, variables=len(variables), rows=problem.rows)
+    try:
+        array = np.array(given, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise unusable from None
+    if not np.isfinite(array).all():
+        raise unusable
+    if array.shape == (clusters,) and len(variables) == 1:
+        array = array[:, None]
+    if array.shape == (clusters, len(variables)):
+        return _from_centroids(problem, array, clusters, "[…]", description)
+    if array.shape != (problem.rows,):
+        raise unusable
+    labels = [f"{label:.15g}" for label in array.tolist()]
+    return _from_labels(labels, clusters, "[…]", Message("about.starts.labels"))
+
+
+def _from_labels(labels: Sequence[str], clusters: int, option: str, description: Message) -> Start:
+    names = list(dict.fromkeys(labels))
     if len(names) != clusters:
-        raise InputError("errors.start_count", start=f"column:{column.heading}", count=len(names), k=clusters)
+        raise InputError("errors.start_count", start=option, count=len(names), k=clusters)
     is_numbered = all(name.isdecimal() for name in names)
     numbers = {name: number for number, name in enumerate(sorted(names, key=int) if is_numbered else names, 1)}
     return Start(
         kind="partition",
-        cells=np.array([numbers[name] for name in column.cells], dtype=float),
+        cells=np.array([numbers[name] for name in labels], dtype=float),
         clusters=clusters,
-        description=Message("about.starts.column", column=column.heading),
+        description=description,
         cluster_names=() if is_numbered else tuple(names),
     )
 
 
-def _from_file(problem: Problem, path: str, clusters: int) -> Start:
-    centroids = read_centroids(path, problem.table.variables, problem.options, problem.say)
+def _from_centroids(problem: Problem, centroids: Floats, clusters: int, option: str, description: Message) -> Start:
     if len(centroids) != clusters:
-        raise InputError("errors.start_count", start=f"centroids:{path}", count=len(centroids), k=clusters)
-    description = Message("about.starts.centroids", file=Path(path).name)
+        raise InputError("errors.start_count", start=option, count=len(centroids), k=clusters)
+    scaling = problem.points.scaling
+    has_no_log = ((centroids <= -1) & scaling.logs).any(axis=0)
+    if (odd := in_other_units(centroids, scaling.filled) | has_no_log).any():
+        at = int(odd.argmax())
+        raise InputError(
+            "errors.start_units",
+            start=option,
+            column=problem.table.variables[at],
+            given=range_in_words(centroids[:, at]),
+            data=range_in_words(scaling.filled[:, at]),
+        )
     return Start(kind="centroids", cells=centroids, clusters=clusters, description=description)
+
+
+def range_in_words(values: Floats) -> Message:
+    return Message("reading.report.from_to", low=float(values.min()), high=float(values.max()))

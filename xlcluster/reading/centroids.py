@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
@@ -10,12 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.language import InputError, Language
-from xlcluster.reading.cells.forms import is_meant_as_number
-from xlcluster.reading.cells.wording import folded, position_of, some_quoted
+from xlcluster.reading.cells.forms import any_by_column, is_meant_as_number
+from xlcluster.reading.cells.wording import folded, position_of, some_quoted, words
 from xlcluster.reading.columns.numbers import NumberReader
 from xlcluster.reading.layout.frame import Frame
+from xlcluster.reading.layout.transposing import transposed
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.sources import load_frame
+
+# How SPSS names a standardised variable. Such centres are read, so that they can be refused for their units.
+_Z_SCORE = re.compile(r"(?:zscore|escore z|z)\W*(.+?)\)?", re.IGNORECASE)
 
 
 def read_centroids(
@@ -23,7 +28,8 @@ def read_centroids(
 ) -> NDArray[np.float64]:
     """Clusters by `variables`. Of the options, which describe the data, only encoding and decimal apply."""
     try:
-        frame = _load(path, ReadOptions(encoding=options.encoding, decimal=options.decimal)).labelled(language)
+        frame = _load(path, ReadOptions(encoding=options.encoding, decimal=options.decimal, columns=variables))
+        frame = (transposed(frame) if _is_on_its_side(frame, variables) else frame).labelled(language)
         columns = _columns(frame, variables)
         reader = NumberReader(frame, options.decimal_mark)
         centroids = np.column_stack([reader.read(column) for column in columns])
@@ -44,9 +50,28 @@ def _load(path: object, options: ReadOptions) -> Frame:
         return load_frame(path, replace(options, header_rows=cast(int, error.message.fields["as_data"])))
 
 
+def _is_on_its_side(frame: Frame, variables: Sequence[str]) -> bool:
+    """As SPSS prints it: a row for each variable, and a column for each cluster."""
+    has_numbers = any_by_column(is_meant_as_number(frame.body.forms))
+    if has_numbers[0] or any(position_of(name, frame.headings) is not None for name in variables):
+        return False
+    names = [_plain_name(name, variables) for name in frame.body.column_texts(0)]
+    if sum(position_of(name, names) is not None for name in variables) * 2 >= len(variables):
+        return True
+    # SPSS may print the variables' labels instead of their names. It still numbers the clusters.
+    headings = [words(frame.headings[column]) for column in np.flatnonzero(has_numbers)]
+    return all(heading in (f"{number}", f"cluster {number}") for number, heading in enumerate(headings, 1))
+
+
+def _plain_name(heading: str, variables: Sequence[str]) -> str:
+    found = _Z_SCORE.fullmatch(heading)
+    return found[1] if found and position_of(heading, variables) is None else heading
+
+
 def _headed(frame: Frame, name: str, variables: Sequence[str]) -> int | None:
     """A variable whose heading was joined from several rows, such as `Height cm`, also answers to `Height`."""
-    if (column := position_of(name, frame.headings)) is not None:
+    headings = [_plain_name(heading, variables) for heading in frame.headings]
+    if (column := position_of(name, headings)) is not None:
         return column
     shorter = [
         column

@@ -15,11 +15,14 @@ MOST_ROWS_FOR_AUTOMATIC_START = 1000
 
 @dataclass(frozen=True)
 class KMeansOptions(Options):
-    """K-means by whole iterations, with a sheet for each (`layout="steps"`) or a column (`"dynamic"`)."""
+    """K-means by whole iterations, with a sheet for each (`layout="steps"`) or a column (`"dynamic"`).
+
+    `start` is a text, as on the command line; or k centroids in original units; or a cluster for each row.
+    """
 
     k: Annotated[int, Count(1, MAX_CLUSTERS)]
     _: KW_ONLY
-    start: str = "best"
+    start: object = "best"
     layout: Annotated[str | None, OneOf(("steps", "dynamic"))] = None
     iterations: Annotated[int | None, Count(1, MAX_ITERATIONS)] = None
     spare_rows: Annotated[int | None, Count(0, MAX_ROWS)] = None

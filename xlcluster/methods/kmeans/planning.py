@@ -43,7 +43,8 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
     _check_size(_sized(problem, options, layout or "dynamic", needed=2))
 
     start = chosen_start(problem, options.start, options.k)
-    may_join_late = options.start == "best" and options.iterations is None
+    start_name = options.start if isinstance(options.start, str) else ""
+    may_join_late = start_name == "best" and options.iterations is None
     whole = start.run(problem, LONGEST_RUN if may_join_late else options.iterations or MAX_ITERATIONS)
     notes = []
     if layout is None:
@@ -51,7 +52,7 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
         notes += [Message("terminal.chose_dynamic")] if layout == "dynamic" else []
     if may_join_late and _is_too_long(problem, options, layout, whole):
         start = start.joined_late(problem, whole, _KEPT_ITERATIONS)
-    elif layout == "dynamic" or options.start in _DRAWN_STARTS:
+    elif layout == "dynamic" or start_name in _DRAWN_STARTS:
         start = start.as_centroids(problem)
 
     stored = start.run(problem, options.iterations or MAX_ITERATIONS)
@@ -59,13 +60,15 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
     settings = replace(
         _sized(problem, options, layout, needed),
         start=start.kind,
-        start_is_best=options.start == "best",
+        start_is_best=start_name == "best",
         chart_variables=problem.chart_variables(stored.labels),
     )
     _check_size(settings)
     choices = {"clusters": str(options.k), "start": start.description, "iterations": str(settings.iterations)}
     plan = problem.plan(settings, _inputs(problem, settings, start), choices, notes)
     outcome = [outcome_of("iteration", needed, stored.converged)]
+    if start_name == "ward":
+        outcome.insert(0, Message("terminal.start", start=start.description))
     result = result_of(problem, plan, stored.labels, clusters=options.k, outcome=outcome)
     return replace(result, converged=stored.converged, iterations=needed if stored.converged else None)
 

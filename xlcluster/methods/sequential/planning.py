@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlcluster.language import InputError
 from xlcluster.limits import MAX_ITERATIONS
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.methods.problem import Problem
@@ -14,13 +13,12 @@ from xlcluster.methods.result import Result, result_of
 from xlcluster.methods.sequential import SequentialOptions, SequentialSettings
 from xlcluster.methods.sequential.passes import Pass, passes
 from xlcluster.methods.size import check_size, shared_formulas
-from xlcluster.methods.starts import Start, best_start, chosen_start, outcome_of, with_spare_sheets
+from xlcluster.methods.starts import Start, best_start, chosen_start, outcome_of, require_rows, with_spare_sheets
 
 
 def cluster(problem: Problem, options: SequentialOptions) -> Result:
     problem.check_clusters(options.k)
-    if str(options.start).partition(":")[0] in ("partition", "column", "centroids"):
-        raise InputError("errors.sequential_start", value=options.start)
+    require_rows(options.start)
     _sized(problem, options, needed=2)
 
     if options.start == "best":
