@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlcluster.language import Message
+
+Word = str | float  # a category or an answer, which may be a code
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Role(StrEnum):
     NAMES = "names"
     CLASSES = "classes"
     START = "start"
+    LABELS = "labels"
     LEFT_OUT = "left_out"
 
 
@@ -55,6 +59,7 @@ class Reason(StrEnum):
     EXCLUDED = "excluded"
     NOT_CHOSEN = "not_chosen"
     DESCRIBING = "describing"
+    NOT_YES_OR_NO = "not_yes_or_no"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +102,33 @@ class Table:
     notes: tuple[Message, ...] = ()  # what was left out or assumed, and why
     columns: tuple[ColumnReport, ...] = ()  # every column of the source, in its order
     original: Original | None = field(default=None, repr=False, compare=False)  # none for a table built by hand
+    holds: Holds = Holds.NUMBERS
+    words: Mapping[int, tuple[Word, ...]] = field(default_factory=dict)  # by variable; its values are places here
+    answers: Mapping[str, bool] = field(default_factory=dict)  # whether each word, in lower case, says yes
+
+    def cells(self) -> NDArray[Any]:
+        """The values as a data sheet has them: words as the user wrote them, and each distance only once."""
+        if self.holds is Holds.DISTANCES:
+            return np.where(np.tri(len(self.values), dtype=bool), self.values, np.nan)
+        cells = self.values.astype(object) if self.words else self.values
+        for variable, words in self.words.items():
+            cells[:, variable] = [words[int(place)] if place == place else None for place in self.values[:, variable]]
+        return cells
+
+    def take_rows(self, rows: NDArray[np.intp]) -> Table:
+        """Only those rows of `values`, counted from 0 and in order."""
+
+        def taken(text: TextColumn | None) -> TextColumn | None:
+            return text and replace(text, cells=tuple(text.cells[row] for row in rows))
+
+        return replace(
+            self,
+            values=self.values[rows],
+            source_rows=tuple(self.source_rows[row] for row in rows),
+            names=taken(self.names),
+            classes=taken(self.classes),
+            start=taken(self.start),
+        )
 
     def positions(self) -> NDArray[np.intp]:
         """Where each row of `values` stands in a source column."""

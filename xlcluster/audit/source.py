@@ -18,13 +18,13 @@ from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
 from xlcluster.language import InputError, Language
 from xlcluster.methods.carrying import carried_columns
-from xlcluster.reading import ReadOptions, RecordedOptions, read_table
+from xlcluster.reading import ReadOptions, RecordedOptions, labelled_rows, read_table
 from xlcluster.table import Table
 
 Content = float | str | None
 Row = tuple[Content, ...]
 
-_BESIDE = re.compile(r"input_(names|classes|other_\d+)")
+_BESIDE = re.compile(r"input_(names|classes|labels|other_\d+)")
 _MOST_TRIED_PAIRS = 250_000
 
 
@@ -38,7 +38,8 @@ def read_source(source: object, document: Document, settings: Settings, inputs: 
             options = RecordedOptions(**given, holds=settings.holds)
         except (TypeError, ValueError):
             raise InputError("audit.not_ours", path=document.stored.path) from None
-        return read_table(source, options, say, start_column)
+        table = read_table(source, options, say, start_column)
+        return labelled_rows(table, table.start) if table.start and "input_labels" in inputs else table
     missing = "mean" if settings.fills_gaps else None
     headings = list(filter(None, inputs.texts("input_variables"))) if "input_variables" in inputs else []
     if headings and not (isinstance(source, str) and source == "-"):  # standard input cannot be read twice
@@ -79,7 +80,7 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
 
 def _beside_the_variables(table: Table) -> Inputs:
     """The names, the classes and the columns that are only carried along, as a workbook stores them."""
-    texts = {"input_names": table.names, "input_classes": table.classes}
+    texts = {"input_names": table.names, "input_classes": table.classes, "input_labels": table.start}
     inputs = Inputs({name: np.array(text.cells, dtype=object) for name, text in texts.items() if text})
     inputs.update(carried_columns(table, describes_unasked=False).inputs)
     return inputs

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from xlcluster.limits import MAX_SILHOUETTE_ROWS, MAX_SILHOUETTE_VARIABLES, MAX_SILHOUETTE_WORK
 from xlcluster.measures.arrays import Floats, Integers, ratio, sizes, sums
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
+# Silhouettes cost rows² for each k. No figure here depends on k, so --max-k changes no k's score.
+_MOST_EXACT_WORK = 2_000_000  # rows² times variables
+_SAMPLE_WORK = 720_000
+_MOST_EXACT_ROWS = 500
+_SAMPLE_SIZES = (200, 300)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +41,19 @@ def silhouettes(distances: Floats, labels: Integers, clusters: int) -> Silhouett
         neighbour=neighbour,
         scores=np.where(np.isnan(neighbour), np.nan, scores),
     )
+
+
+def has_every_silhouette(rows: int, variables: int, clusters: int) -> bool:
+    """Whether a workbook of that size can give each row its own."""
+    is_small = rows <= MAX_SILHOUETTE_ROWS and variables <= MAX_SILHOUETTE_VARIABLES
+    return is_small and rows**2 * variables * clusters <= MAX_SILHOUETTE_WORK
+
+
+def silhouette_sample(rows: int, variables: int) -> int:
+    """How many rows to compare for a mean silhouette that must be there at any size."""
+    if variables <= MAX_SILHOUETTE_VARIABLES and rows <= _MOST_EXACT_ROWS and rows**2 * variables <= _MOST_EXACT_WORK:
+        return rows
+    return min(rows, int(np.clip(math.isqrt(_SAMPLE_WORK // variables), *_SAMPLE_SIZES)))
 
 
 def sample_rows(count: int, wanted: int) -> Integers:

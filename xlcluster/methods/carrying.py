@@ -45,6 +45,8 @@ def carried_columns(table: Table, *, describes_unasked: bool) -> Carried:
         is_asked = report.reason is Reason.DESCRIBING
         if report.role is Role.VARIABLE and report.heading in table.variables:
             carried.order.append(SourcePlace("input_data", table.variables.index(report.heading)))
+        elif report.role is Role.LABELS:
+            carried.order.append(SourcePlace("input_labels"))
         elif report.role is Role.CLASSES:
             carried.order.append(SourcePlace("input_classes"))
         elif report.role is Role.NAMES or is_asked or (has_room and report.reason is not Reason.EMPTY):

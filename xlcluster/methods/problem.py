@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import compress
 from typing import Any, TypeVar
@@ -16,24 +16,24 @@ from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
 from xlcluster.language import InputError, Language, Message, some
 from xlcluster.limits import MAX_CLASSES, MAX_COMPONENT_VARIABLES, MAX_MAGNITUDE
-from xlcluster.measures import arrays, oddities
+from xlcluster.measures import arrays, components, oddities
 from xlcluster.measures.agreement import MOST_MATCHED_EXACTLY, class_list
 from xlcluster.measures.arrays import Booleans, Floats, Integers
-from xlcluster.measures.scaling import WIDELY_DIFFERENT, one_dominates, scaling, weight_factors
+from xlcluster.measures.distances import DISTANCES, EUCLIDEAN, GIVEN, Distance
+from xlcluster.measures.scaling import WIDELY_DIFFERENT, applied_scale, one_dominates, scaling, weight_factors
 from xlcluster.methods.carrying import Carried, carried_columns
 from xlcluster.methods.options import Options
 from xlcluster.methods.transforms import logged_variables, variable_weights
 from xlcluster.plan import Plan
 from xlcluster.reading import ReadOptions, read_table
 from xlcluster.reference.points import Points, points_of
-from xlcluster.table import Table, TextColumn
+from xlcluster.table import Holds, Table, TextColumn
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
 _SPARE_CLASSES = 3
 _FEWEST_ROWS_FOR_KEY = 6
 _DECIDING_SHARE = 0.9
-_FEWEST_FOR_COMPONENTS = 4  # variables
 
 
 def problem_of(options: Options, say: Language) -> Problem:
@@ -62,6 +62,28 @@ class Problem:
     def rows(self) -> int:
         return len(self.table.values)
 
+    @property
+    def has_means(self) -> bool:
+        return self.table.holds is Holds.NUMBERS
+
+    @property
+    def distance(self) -> str:
+        """As in Settings."""
+        return GIVEN if self.table.holds is Holds.DISTANCES else self.options.distance_name
+
+    @property
+    def measure(self) -> Distance | None:
+        """None where the distances are given."""
+        return DISTANCES.get(self.distance)
+
+    @property
+    def weight_power(self) -> float:
+        return (self.measure and self.measure.weight_power) or 1.0
+
+    @property
+    def keeps_origin(self) -> bool:
+        return bool(self.measure and self.measure.needs_origin)
+
     @cached_property
     def classes(self) -> list[str]:
         return class_list(self.table.classes.cells) if self.table.classes else []
@@ -69,8 +91,12 @@ class Problem:
     @cached_property
     def scale(self) -> tuple[str, Message | None]:
         """The scaling, and the reason when it was chosen here."""
+        if not (self.has_means and self.measure):
+            return "none", None
         if self.options.scale != "auto":
             return self.options.scale, None
+        if not self.measure.needs_scaling:
+            return "none", Message("about.scale_reasons.no_units")
         deviations = scaling(self.table.values, None, logs=self.logs).statistics.deviation * (self.weights > 0)
         if np.count_nonzero(deviations) < 2:
             return "none", Message("about.scale_reasons.one_variable")
@@ -86,8 +112,9 @@ class Problem:
     @cached_property
     def points(self) -> Points:
         is_weighted = self.options.weights is not None
-        factors = weight_factors(self.weights, self.options.weight_power) if is_weighted else None
-        return points_of(self.table.values, self.scale[0], logs=self.logs, factors=factors)
+        factors = weight_factors(self.weights, self.weight_power) if is_weighted else None
+        scale = applied_scale(self.scale[0], self.keeps_origin)
+        return points_of(self.table.values, scale, logs=self.logs, factors=factors)
 
     @cached_property
     def logs(self) -> Booleans | None:
@@ -116,11 +143,7 @@ class Problem:
             raise InputError("errors.k_above_distinct", k=clusters, count=self.distinct)
 
     def first_rows(self, count: int) -> Problem:
-        table = self.table
-        texts = {role: getattr(table, role) for role in ("names", "classes", "start")}
-        cut: dict[str, Any] = {role: text and replace(text, cells=text.cells[:count]) for role, text in texts.items()}
-        head = replace(table, values=table.values[:count], source_rows=table.source_rows[:count], **cut)
-        return Problem(head, self.options, self.say)
+        return Problem(self.table.take_rows(np.arange(min(count, self.rows))), self.options, self.say)
 
     def settings(self, kind: type[AnySettings], **own: Any) -> AnySettings:
         """The settings that follow from the table, with the method's own."""
@@ -139,14 +162,18 @@ class Problem:
             "variables": len(table.variables),
             "classes": classes,
             "scale": self.scale[0],
-            "scaled": self.scale[0] != "none" or fills_gaps or is_moved or is_logged or is_weighted,
+            "scaled": self.scale[0] != "none" or fills_gaps or is_moved or is_logged or is_weighted or self.keeps_origin,
             "logged": is_logged,
             "weighted": is_weighted,
-            "weight_power": self.options.weight_power,
+            "weight_power": self.weight_power,
+            "distance": self.distance,
+            "keeps_origin": self.keeps_origin,
+            "holds": table.holds.value,
+            "worded": tuple(table.words),
             "others": self.carried.count,
             "described": tuple(self.carried.described),
-            "categories": tuple(self.carried.categories),
-            "components": _FEWEST_FOR_COMPONENTS <= len(table.variables) <= MAX_COMPONENT_VARIABLES
+            "described_room": tuple(self.carried.categories),
+            "components": components.FEWEST_VARIABLES <= len(table.variables) <= MAX_COMPONENT_VARIABLES
             and not self.options.lesson,
             "fills_gaps": fills_gaps,
             "named_rows": bool(table.names),
@@ -154,14 +181,15 @@ class Problem:
             "lesson": bool(self.options.lesson),
             "reading": self._reading(),
         }
-        return kind(**shared | own)
+        only_for_means = () if self.has_means else ("scaled", "logged", "weighted", "components")
+        return kind(**shared | own | dict.fromkeys(only_for_means, False))
 
     def inputs(self, settings: Settings) -> Inputs:
         table = self.table
         names = table.names or TextColumn("", ())
         classes = table.classes or TextColumn("", ())
         inputs = Inputs(
-            input_data=padded(table.values, settings.rows),
+            input_data=padded(table.cells(), settings.rows),
             input_variables=padded_texts(table.variables, settings.variables),
             input_names=padded_texts(names.cells, settings.rows),
             input_name_heading=padded_texts([names.heading or self.say("blocks.name")], 1),
@@ -172,6 +200,10 @@ class Problem:
             input_logs=self.points.scaling.logs.astype(float),
             input_weights=self.weights,
         )
+        for name, is_yes in (("input_yes", True), ("input_no", False)) if table.holds is Holds.YES_NO else ():
+            usual = [str(int(is_yes)), self.say("blocks.usual_yes" if is_yes else "blocks.usual_no")]
+            answers = dict.fromkeys(usual, is_yes) | dict(table.answers)
+            inputs[name] = np.array([word for word in answers if answers[word] is is_yes], dtype=object)
         for name, cells in self.carried.inputs.items():
             if not cells.ndim:
                 inputs[name] = cells
@@ -194,13 +226,19 @@ class Problem:
             inputs=Inputs({**self.inputs(settings), **inputs}),
             order=self.carried.order,
             source=self.table.source,
-            choices=choices,
+            choices={**self._stated_distance(), **choices},
             scale_reason=self.scale[1],
             notes=(*self.table.notes, *self.carried.notes, *notes),
             dropped=self.table.dropped,
         )
 
+    def _stated_distance(self) -> dict[str, object]:
+        is_usual = self.measure is EUCLIDEAN
+        return {} if is_usual else {"distance": Message(f"about.distances.{self.distance}")}
+
     def warnings(self, labels: Integers) -> list[Message]:
+        if not (self.has_means and self.measure and self.measure.needs_scaling):
+            return []
         between = self._between(labels)
         deciding = int(between.argmax())
         name = self.table.variables[deciding]

@@ -6,6 +6,7 @@ from xlcluster.methods.choose_k import choose_k as choose_k
 from xlcluster.methods.hierarchical import hierarchical as hierarchical
 from xlcluster.methods.kmeans import kmeans as kmeans
 from xlcluster.methods.method import Method
+from xlcluster.methods.review import review as review
 from xlcluster.methods.sequential import sequential as sequential
 
 METHODS: dict[str, Method[Any]] = {found.name: found for found in list(globals().values()) if isinstance(found, Method)}

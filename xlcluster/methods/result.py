@@ -11,7 +11,7 @@ import numpy as np
 
 from xlcluster.language import InputError, Language, Message, some, speaking
 from xlcluster.measures import arrays
-from xlcluster.measures.arrays import Floats, Integers
+from xlcluster.measures.arrays import Booleans, Floats, Integers
 from xlcluster.methods.problem import Problem
 from xlcluster.plan import Plan
 from xlcluster.reference.answers import sse_of
@@ -24,13 +24,18 @@ class Result:
 
     labels: Integers  # each row's cluster, counted from 1
     centroids: Floats  # clusters by variables, in original units; NaN for a cluster with no rows
-    sse: float  # in the scaled space
+    sse: float  # in the scaled space; NaN, as the centroids are, for words or a matrix of distances
     sizes: Integers
     converged: bool = True
     iterations: int | None = None  # the one at which no row moved
     heights: Floats | None = None  # of a tree: each merge's distance
+    medoids: Integers | None = None  # each cluster's row among those clustered, counted from 1
+    cost: float | None = None  # the total distance to the medoids
     sse_by_k: Floats | None = None  # where every k was run: from k = 2 up
     silhouette_by_k: Floats | None = None
+    misplaced: Booleans | None = None  # of a review: the rows that are nearer another cluster's centroid
+    best_sse: float | None = None  # of a review: the SSE of the best run, and the adjusted Rand index against it
+    agreement: float | None = None
     table: Table = field(repr=False)
     plan: Plan = field(repr=False)
     outcome: Sequence[Message] = field(repr=False)  # how the run went, for the terminal
@@ -120,8 +125,8 @@ def result_of(
         centroids = points.scaling.undo(arrays.means(points.array, labels, unknown))
     return Result(
         labels=labels,
-        centroids=centroids,
-        sse=sse_of(problem.points.array, labels),
+        centroids=centroids if problem.has_means else unknown,
+        sse=sse_of(points.array, labels) if problem.has_means else np.nan,
         sizes=arrays.sizes(labels, clusters),
         table=problem.table,
         plan=plan,

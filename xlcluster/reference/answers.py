@@ -11,7 +11,7 @@ from xlcluster.limits import MAX_CLUSTERS, MAX_SILHOUETTE_ROWS
 from xlcluster.measures import agreement, arrays, association, components
 from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
-from xlcluster.measures.quality import silhouettes
+from xlcluster.measures.quality import sample_rows, silhouettes
 from xlcluster.reference.points import Expected, Points
 
 
@@ -19,6 +19,13 @@ def sse_of(points: Floats, labels: Integers) -> float:
     """The sum of squared deviations from the clusters' means."""
     centroids = arrays.means(points, labels, np.zeros((labels.max(), points.shape[1])))
     return float(arrays.scatter(points, labels, centroids).sum())
+
+
+def mean_silhouette(points: Points, labels: Integers, sample_size: int) -> float:
+    """Over a sample of the rows, or all of them if there are no more."""
+    sample = sample_rows(len(labels), sample_size)
+    distances = EUCLIDEAN.between(points.array[sample], points.array[sample])
+    return float(silhouettes(distances, labels[sample], int(labels.max())).scores.mean())
 
 
 def expected_answers(

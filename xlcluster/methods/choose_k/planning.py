@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from xlcluster.language import InputError, Message
-from xlcluster.limits import MAX_ITERATIONS, MAX_SILHOUETTE_VARIABLES
+from xlcluster.limits import MAX_ITERATIONS
 from xlcluster.measures.arrays import Floats, sizes
+from xlcluster.measures.quality import silhouette_sample
 from xlcluster.methods.choose_k import ChooseKOptions, ChooseKSettings
 from xlcluster.methods.choose_k.reference import mean_silhouettes, suggested_k
 from xlcluster.methods.problem import Problem
@@ -21,11 +21,6 @@ from xlcluster.reference.lloyd import Run
 DEFAULT_MAX_K = 8
 
 _MOST_CELLS_FOR_WHOLE_RUNS = 120_000
-# Silhouettes cost rows² for each k. Neither figure depends on --max-k, so no k's score does.
-_MOST_EXACT_WORK = 2_000_000  # rows² times variables
-_SAMPLE_WORK = 720_000
-_MOST_EXACT_ROWS = 500
-_SAMPLE_SIZES = (200, 300)
 
 
 def cluster(problem: Problem, options: ChooseKOptions) -> Result:
@@ -71,17 +66,11 @@ def _sized(problem: Problem, needed: list[int], *, distance_columns: bool) -> Ch
         classes=0,
         iterations_by_k=each,
         distance_columns=distance_columns,
-        silhouette_rows=_silhouette_rows(problem.rows, len(problem.table.variables)),
+        silhouette_rows=silhouette_sample(problem.rows, len(problem.table.variables)),
     )
     each_row = sum(count * (k + 2 if distance_columns else 2) for k, count in enumerate(each, 2))
     check_size(shared_formulas(settings) + problem.rows * each_row)
     return settings
-
-
-def _silhouette_rows(rows: int, variables: int) -> int:
-    if variables <= MAX_SILHOUETTE_VARIABLES and rows <= _MOST_EXACT_ROWS and rows**2 * variables <= _MOST_EXACT_WORK:
-        return rows
-    return min(rows, int(np.clip(math.isqrt(_SAMPLE_WORK // variables), *_SAMPLE_SIZES)))
 
 
 def _outcome(settings: ChooseKSettings, runs: list[Run], scores: Floats, suggested: int) -> list[Message]:

@@ -9,9 +9,8 @@ import numpy as np
 from xlcluster.format.inputs import Inputs
 from xlcluster.limits import MAX_SILHOUETTE_ROWS
 from xlcluster.measures.arrays import Floats, Integers
-from xlcluster.measures.distances import EUCLIDEAN
-from xlcluster.measures.quality import sample_rows, silhouettes
 from xlcluster.methods.choose_k import ChooseKSettings
+from xlcluster.reference.answers import mean_silhouette
 from xlcluster.reference.lloyd import Iteration, expected_iteration, iterate_among
 from xlcluster.reference.openings import stored_opening
 from xlcluster.reference.points import Expected, Points, expected_points, stored_points
@@ -41,9 +40,7 @@ def iterations(settings: ChooseKSettings, inputs: Inputs, points: Points, cluste
 
 def mean_silhouettes(points: Points, runs: Sequence[Integers], sample_size: int) -> Floats:
     """Of each run's labels, from k = 2 up."""
-    sample = sample_rows(len(points.array), sample_size)
-    distances = EUCLIDEAN.between(points.array[sample], points.array[sample])
-    return np.array([silhouettes(distances, labels[sample], k).scores.mean() for k, labels in enumerate(runs, 2)])
+    return np.array([mean_silhouette(points, labels, sample_size) for labels in runs])
 
 
 def suggested_k(scores: Floats, relative: float) -> int:

@@ -11,7 +11,6 @@ from xlcluster.format.settings import Settings
 from xlcluster.grid.blocks import Axis, Block, calc, constant, numbering
 from xlcluster.grid.items import Columns, Facts, Item
 from xlcluster.language import Message
-from xlcluster.limits import MAX_SILHOUETTE_ROWS, MAX_SILHOUETTE_VARIABLES, MAX_SILHOUETTE_WORK
 from xlcluster.measures import arrays, quality
 from xlcluster.measures.arrays import Floats, Integers, placed
 from xlcluster.measures.distances import Distance
@@ -53,9 +52,7 @@ class _Totals:
 
 
 def has_silhouettes(settings: Settings) -> bool:
-    work = settings.rows**2 * settings.variables * settings.clusters
-    is_small = settings.rows <= MAX_SILHOUETTE_ROWS and settings.variables <= MAX_SILHOUETTE_VARIABLES
-    return is_small and work <= MAX_SILHOUETTE_WORK
+    return quality.has_every_silhouette(settings.rows, settings.variables, settings.clusters)
 
 
 def distance_matrix(points: Block, distance: Distance) -> Block:

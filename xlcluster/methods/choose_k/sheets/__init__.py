@@ -9,8 +9,8 @@ from xlcluster.grid.items import Columns, Item, Text
 from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.choose_k import ChooseKSettings, reference
 from xlcluster.methods.choose_k.sheets.comparing import add_comparison
-from xlcluster.methods.choose_k.sheets.scores import add_silhouettes
 from xlcluster.workbook.about import add_about
+from xlcluster.workbook.answers.sampled import sampled_silhouettes
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters, usual_names
 from xlcluster.workbook.inputs.space import Space, add_settings, add_space
@@ -45,8 +45,8 @@ def add_working(draft: Draft, settings: ChooseKSettings) -> Working:
 
 def add_answers(draft: Draft, working: Working) -> None:
     check_histories(draft, working.runs)
-    labels = [run.rounds[-1].labels for run in working.runs]
-    scores = add_silhouettes(draft, working.settings, working.space, labels)
+    labels = {count: run.rounds[-1].labels for count, run in enumerate(working.runs, 2)}
+    scores = sampled_silhouettes(draft, working.space, labels, working.settings.silhouette_rows)
     add_comparison(draft, working.settings, working.space, working.runs, scores)
     add_about(draft, rules="lloyd", calls=lambda scripts: lloyd_calls(scripts, working.starts[-1]))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from xlcluster.grid.blocks import Axis, Block, calc, constant, numbering
 from xlcluster.grid.items import Columns, Panel, Text
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.measures.quality import sample_rows
-from xlcluster.methods.choose_k import ChooseKSettings
 from xlcluster.workbook.answers.silhouette import FEW_ROWS, Compared, distance_matrix, silhouettes
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.space import Space
@@ -20,9 +19,10 @@ _MOST_ROWS_FOR_MATRIX = 200
 _MOST_VARIABLES_FOR_BATCHES = 10
 
 
-def add_silhouettes(draft: Draft, settings: ChooseKSettings, space: Space, runs: Sequence[Block]) -> list[Block]:
-    """`runs` hold each k's final clusters, from k = 2 up."""
-    sample = Axis("row", settings.silhouette_rows)
+def sampled_silhouettes(draft: Draft, space: Space, runs: Mapping[int, Block], sample_size: int) -> list[Block]:
+    """`runs` hold each row's cluster, by their number of clusters."""
+    settings = draft.settings
+    sample = Axis("row", sample_size)
     indices = sample_rows(settings.rows, sample.size)
     rows = sample.labels = constant("row", (sample,), indices + 1)
     source = space.points
@@ -41,10 +41,11 @@ def add_silhouettes(draft: Draft, settings: ChooseKSettings, space: Space, runs:
     page = draft.page("silhouettes", "machinery")
     page.add(draft.section("compared_rows"), Columns([rows, points, matrix]))
     means = []
-    for count, run in enumerate(runs, 2):
+    for count, run in runs.items():
         labels = calc("cluster", (sample,), f"INDEX({run},{rows})", run.array[indices], "cluster")
         found = silhouettes(draft, compared, labels, Axis("cluster", count))
-        page.add(Text(draft.say("sheets.k.tab", number=count), "heading"))
+        if len(runs) > 1:
+            page.add(Text(draft.say("sheets.k.tab", number=count), "heading"))
         table = Columns([numbering("number", sample), labels, *found.columns])
         page.add_band(Panel([table]), Panel(found.items, 7))
         means.append(found.overall)
