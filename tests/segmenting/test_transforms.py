@@ -12,7 +12,7 @@ SPENDING = ["Bread", "Milk", "Fish", "Tea", "Soap"]
 @pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
 def test_logarithms_come_before_scaling_and_follow_an_edit(customers, source, tmp_path, engine):
     result = xlcluster.kmeans(source, 3, columns=SPENDING, log="Milk..Tea", scale="zscore")
-    values = customers[SPENDING].to_numpy()
+    values = customers[SPENDING].to_numpy(copy=True)
     values[:, 1:4] = np.log1p(values[:, 1:4])
     points = (values - values.mean(axis=0)) / values.std(axis=0)
     assert result.sse <= KMeans(3, n_init=20, random_state=0).fit(points).inertia_ * (1 + 1e-9)

@@ -20,7 +20,7 @@ from xlcluster.plan import Plan
 from xlcluster.workbook.checks import Checks
 
 # In the order of the tabs.
-Group = Literal["front", "data", "settings", "preparing", "working", "answer", "tool", "machinery", "reference"]
+Group = Literal["front", "answer", "data", "settings", "preparing", "working", "tool", "machinery", "reference"]
 
 _LONGEST_LITERAL = 120  # characters; Excel takes 255 UTF-16 units
 
@@ -73,7 +73,7 @@ class Draft:
         self.plan = plan
         self.settings = plan.settings
         self.inputs = plan.inputs
-        self.say = Language(plan.settings.language)
+        self.say = Language(plan.settings.language, plan.settings.centres)
         self.book = Book(self.say, colours=plan.settings.clusters, properties=plan.settings.properties())
         self.checks = Checks(self)
         self.pages: list[Page] = []

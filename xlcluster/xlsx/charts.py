@@ -38,7 +38,10 @@ _POINT = 12_700  # in a drawing's units
 _SYMBOLS: tuple[Any, ...] = ("circle", "square", "triangle", "diamond", "star", "plus", "dash", "diamond")
 # Excel draws these as squares when they are filled.
 _STROKES = ("star", "plus")
-_TICKS = "[<=-100000000]-0.0##E+0;[<100000000]General;0.0##E+0"
+_LARGE = 100_000_000
+_LARGE_TICKS = "0.0##E+0"
+# For numbers that are pasted in later. After a condition, LibreOffice shows no minus sign unless it is spelled out.
+_TICKS = f"[>={_LARGE}]{_LARGE_TICKS};[<0]-General;General"
 _LABEL_SIDES: dict[str, Any] = {"right": "r", "above": "t", "upright": "b"}
 _MOST_LEGEND_ENTRIES = 16
 
@@ -69,6 +72,9 @@ class Charts:
             axis.numFmt = NumFmt(_TICKS, sourceLinked=False)
             axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill="E8E8E8")))
             axis.spPr = GraphicalProperties(ln=LineProperties(solidFill="BBBBBB"))
+        for axis, plotted in ((drawn.x_axis, [s.x for s in chart.series]), (drawn.y_axis, [s.y for s in chart.series])):
+            if any(map(self._is_large, plotted)):
+                axis.numFmt = NumFmt(_LARGE_TICKS, sourceLinked=False)
         if chart.x_range:
             low, high = drawn.x_axis.scaling.min, drawn.x_axis.scaling.max = chart.x_range
             drawn.x_axis.majorUnit = 1 + (high - low) // 15
@@ -93,6 +99,10 @@ class Charts:
         from_corner = block.values[cells.area.top - place.row :, cells.area.left - place.column :]
         self.plotted[str(cells)] = from_corner[: cells.area.height, : cells.area.width].ravel()
         return str(cells)
+
+    def _is_large(self, target: Block | Selection) -> bool:
+        values = self.plotted[self._cells(target)]
+        return values.dtype != object and bool((abs(values) >= _LARGE).any())
 
     def _series(self, chart: Chart, series: Series, index: int) -> LineSeries:
         x = self._cells(series.x)

@@ -16,7 +16,7 @@ from xlcluster.grid.blocks import Selection
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.looks import LINE_HEIGHT
 from xlcluster.grid.resolving import locate, resolve
-from xlcluster.notation.addresses import address, around, letters
+from xlcluster.notation.addresses import Range, address, around, letters
 from xlcluster.notation.formulas import quote
 from xlcluster.xlsx.charts import Charts
 from xlcluster.xlsx.styles import TAB_COLOURS, cluster_style, highlight_style
@@ -53,6 +53,10 @@ def _set_up(sheet: Sheet, worksheet: Worksheet) -> None:
         worksheet.column_dimensions[letters(column)].width = round(sheet.widths.get(column, sheet.column_width), 1)
     if sheet.frozen:
         worksheet.freeze_panes = address(*sheet.frozen)
+    if sheet.filtered:
+        # LibreOffice shows the filter's buttons only with this name.
+        cells = str(Range(sheet.name, sheet.filtered))
+        worksheet.defined_names.add(DefinedName("_xlnm._FilterDatabase", hidden=True, attr_text=cells))
     if sheet.print_headings:
         worksheet.print_title_rows = f"{sheet.print_headings.start + 1}:{sheet.print_headings.stop}"
     worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)

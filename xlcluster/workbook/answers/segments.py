@@ -8,7 +8,7 @@ import numpy as np
 
 from xlcluster.grid.blocks import Axis, Block, as_text, calc, constant, echo, numbering
 from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns, Facts, Gap, Text
+from xlcluster.grid.items import Columns, Facts, Gap, Panel, Text
 from xlcluster.measures import arrays
 from xlcluster.workbook.answers.membership import Membership
 from xlcluster.workbook.draft import Draft, Words
@@ -73,12 +73,10 @@ def add_segments(draft: Draft, space: Space, members: Membership) -> None:
             above=[{found.means: sizes}, {found.means: shares}],
         ),
     )
-    page.add(
-        Gap(),
-        draft.section("segment_working"),
-        Facts([notable, strong], 4),
-        Columns([data.variable_names(), found.deviation, found.scores, ids, ranks]),
-        Columns([echo(members.clusters.numbers, (cluster,)), *highs, *lows]),
+    page.add(Gap(), draft.section("segment_working"), Facts([notable, strong], 4))
+    page.add_band(
+        Panel([Columns([data.variable_names(), found.deviation, found.scores, ids, ranks])]),
+        Panel([Columns([echo(members.clusters.numbers, (cluster,)), *highs, *lows])]),
     )
     for sign, side in (("", "high"), ("-", "low")):
         page.highlights.append(Highlight([found.means], f"{sign}{found.scores}>={strong}", f"very_{side}"))

@@ -12,13 +12,13 @@ from xlcluster.grid.charts import Chart, Series
 from xlcluster.grid.items import Columns, Facts
 from xlcluster.measures.arrays import Floats
 from xlcluster.workbook.charts.helpers import Helpers
-from xlcluster.workbook.charts.plotted import SIDES, plotted_axes
+from xlcluster.workbook.charts.plotted import SIDES, Plotted, plotted_axes
 from xlcluster.workbook.inputs.clusters import Clusters
 from xlcluster.workbook.inputs.space import Space
 
 _MOST_POINTS = 1000
-_FEWEST_POINTS = 100
-_MOST_HELPERS = 20_000
+_FEWEST_POINTS = 200
+_MOST_HELPERS = 8000
 _MOST_NAMED_POINTS = 15
 _CLEARANCE = "\N{NO-BREAK SPACE}" * 2  # between a marker and its name
 
@@ -26,7 +26,10 @@ _CLEARANCE = "\N{NO-BREAK SPACE}" * 2  # between a marker and its name
 class Scatter:
     """The plotted rows and their two variables, shared by every scatter chart of a workbook."""
 
-    def __init__(self, helpers: Helpers, space: Space, clusters: Clusters, *, charts: int = 1) -> None:
+    def __init__(
+        self, helpers: Helpers, space: Space, clusters: Clusters, *, charts: int = 1, like: Scatter | None = None
+    ) -> None:
+        """The more `charts`, the fewer rows each shows. They have the axes of `like`, if it is given."""
         self._helpers = helpers
         self._draft = helpers.draft
         self._space = space
@@ -36,7 +39,8 @@ class Scatter:
         affordable = max(_MOST_HELPERS // (charts * settings.clusters), _FEWEST_POINTS)
         self._shown = Axis("point", min(settings.rows, _MOST_POINTS, affordable))
         self._is_sample = self._shown.size < settings.rows
-        self.plotted, self.menus = plotted_axes(helpers, space)
+        self.plotted: list[Plotted]
+        self.plotted, self.menus = (like.plotted, []) if like else plotted_axes(helpers, space)
 
         counter = numbering("number", self._shown)
         reach = self._reach(counter) if self._is_sample else None

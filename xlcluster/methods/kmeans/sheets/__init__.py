@@ -44,14 +44,13 @@ def add_answers(draft: Draft, working: Working) -> None:
     centres = mean_centres(space, members, kept=last.centroids)
 
     helpers = Helpers(draft)
-    scatter = Scatter(helpers, space, clusters, charts=1 + len(working.chart_slots))
-    for number, (slot, done) in enumerate(zip(working.chart_slots, working.rounds, strict=False), 1):
-        chart = scatter.chart(draft.say("charts.iteration", number=number), done.labels, done.centroids)
-        slot.append(replace(chart, columns=_CHART_COLUMNS))
-
+    scatter = Scatter(helpers, space, clusters)
     front = front_of_run(helpers, log)
     if settings.layout == "steps":
         front.chart = scatter.chart(draft.say("charts.final"), members.labels, centres.scaled, when=members.shown)
+        _chart_each_iteration(
+            draft, working, Scatter(helpers, space, clusters, charts=len(working.rounds), like=scatter)
+        )
     else:
         front.chart, iteration_menu = replay_chart(helpers, space, clusters, scatter, log)
         front.menus = [*scatter.menus, iteration_menu]
@@ -64,3 +63,9 @@ def add_answers(draft: Draft, working: Working) -> None:
         add_trace(draft, space, clusters, log)
         start = working.start_in_original_units(draft)
         add_about(draft, rules="lloyd", calls=lambda scripts: lloyd_calls(scripts, start))
+
+
+def _chart_each_iteration(draft: Draft, working: Working, scatter: Scatter) -> None:
+    for number, (slot, done) in enumerate(zip(working.chart_slots, working.rounds, strict=True), 1):
+        chart = scatter.chart(draft.say("charts.iteration", number=number), done.labels, done.centroids)
+        slot.append(replace(chart, columns=_CHART_COLUMNS))
