@@ -44,6 +44,10 @@ class Slack:
         # For a block that is all rounding dust, such as the mean of z-scores.
         unit = 1.0 if is_scaled else min(1.0, spreads[varying].min(initial=1))
         self._floor = (1e-12 * unit**2 + 1e-14 * unit) * self._noise / RELATIVE
+        # A mean is off by a few of its last digits, and scaling passes that on in units of the spread.
+        self._floor += 1e-14 * unit * min(remoteness, 1e8)
+        # Undoing the scaling adds the mean back, whose last digits one huge outlier can make coarse.
+        self.of_unscaling = float(8 * np.spacing(np.abs(np.nanmean(known, axis=0)).max())) if known.size else 0.0
 
     def among(self, block: Iterable[Value]) -> float:
         numbers = np.array([value for value in block if type(value) is float and value != FAR], dtype=float)
