@@ -10,7 +10,7 @@ import xlcluster
 from tests.audit import tampering
 from tests.audit.tampering import first_cell, places, plant, read, rewrite, with_property
 from tests.live import edited_live
-from tests.support import blobs, change, needs_libreoffice
+from tests.support import blobs, change, needs_libreoffice, type_over
 from xlcluster.format.document import document_of, map_sheet
 from xlcluster.methods.kmeans import sheets
 from xlcluster.notation.addresses import address
@@ -65,6 +65,24 @@ def test_a_row_inserted_or_deleted_within_a_block_is_named(action, xyz):
     sheet, (top, _) = first_cell(read(xyz), "input_data")
     (found,) = saved_after(xyz, [(action, sheet, top + 3)]).differences
     assert (found.kind, found.sheet) == ("structure", sheet)
+
+
+def row_keys(path):
+    return next(cells for entry, cells in document_of(read(path)).map.now.items() if entry.kind == "keys")
+
+
+@needs_libreoffice
+def test_the_results_may_be_sorted(xyz):
+    sheet, area = row_keys(xyz)
+    table = area._replace(right=max(column for row, column in read(xyz).formulas[sheet] if row == area.top))
+    assert saved_after(xyz, [("sort", f"{sheet}.{table.a1()}", 0, False)]).ok
+    assert read(xyz.with_stem("saved-again")).values[sheet][area[:2]] == 10
+
+
+def test_a_row_of_the_results_that_is_listed_twice_is_named(xyz):
+    sheet, area = row_keys(xyz)
+    found = xlcluster.verify(type_over(xyz, sheet, (area.top + 4, area.left), 2)).differences[0]
+    assert (found.kind, found.expected, found.found) == ("typed_over", 5, 2)
 
 
 @pytest.fixture

@@ -98,6 +98,17 @@ def test_an_input_edited_without_recalculation_leaves_stale_values(xyz):
     assert {found.kind for found in xlcluster.verify(changed).differences} == {"stale"}
 
 
+@pytest.mark.parametrize("scale", ["none", "zscore"])
+@pytest.mark.parametrize("values", [blobs(9) * 1e-7, blobs(9) * 1e60, blobs(9) + 1e6, [*blobs(9).tolist(), [1e9, 1e9]]])
+def test_extreme_numbers_raise_no_alarm_and_hide_no_error(values, scale, tmp_path):
+    path = xlcluster.kmeans(values, 3, scale=scale, lesson=True).save(tmp_path / "book.xlsx")
+    assert xlcluster.verify(path).differences[:3] == []
+    stored = read(path)
+    sheet, cell = first_cell(stored, "result_centroids")
+    spoilt = plant(stored, sheet, cell, rf"\1<f>\2</f><v>{stored.values[sheet][cell] * 1.001}</v>")
+    assert places(xlcluster.verify(spoilt)) == [("stale", sheet, address(*cell))]
+
+
 def test_own_sheets_notes_and_formulas_in_inputs_are_no_fault(xyz):
     def annotate(workbook):
         mine = workbook.create_sheet("Mine", 0)

@@ -51,11 +51,11 @@ def named_region(document: Document, name: str) -> Region | None:
         return Region(replace(listed, offset="", shape=""), *cells)
     rows = "row 1" if cells.area.height > 1 else "-"
     columns = "column 1" if cells.area.width > 1 else "-"
-    return unmapped_region(name, cells, axes=f"{rows}, {columns}")
+    return Region(Entry(title=name, name=name, axes=f"{rows}, {columns}"), *cells)
 
 
-def unmapped_region(title: str, cells: Range, axes: str = "") -> Region:
-    return Region(Entry(title=title, axes=axes), *cells)
+def unmapped_region(title: str, cells: Range) -> Region:
+    return Region(Entry(title=title), *cells)
 
 
 class Findings:

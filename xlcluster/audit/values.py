@@ -29,7 +29,8 @@ class ValueChecks:
         self._compare(region, array, excused=("", None, FAR))
 
     def check_result(self, region: Region, array: Floats) -> None:
-        self._compare(region, array, excused=() if self.is_green else ("", None))
+        margin = self.slack.of_unscaling if region.entry.name == "result_centroids" else 0.0
+        self._compare(region, array, excused=() if self.is_green else ("", None), margin=margin)
 
     def check_saved(self, block: Sequence[Region]) -> None:
         """The regions are the parts of one block."""
@@ -45,7 +46,7 @@ class ValueChecks:
         for cells in columns.values():
             self._check_saved(region.sheet, cells)
 
-    def _compare(self, region: Region, array: Floats, excused: Sequence[Value]) -> None:
+    def _compare(self, region: Region, array: Floats, excused: Sequence[Value], margin: float = 0.0) -> None:
         table = _as_table(array, is_row=region.entry.axes.startswith("-"))
         top, left = region.entry.origin
         part = table[top : top + region.area.height, left : left + region.area.width]
@@ -60,7 +61,7 @@ class ValueChecks:
             if found == number or found in excused or agree(number, found):
                 continue
             slack = slack or self.slack.among(table.astype(float).ravel().tolist())
-            if not agree(number, found, slack):
+            if not agree(number, found, slack + margin):
                 self.findings.add("value", region, cell, number, found)
 
     def _check_saved(self, sheet: str, cells: Sequence[tuple[Region, Cell]]) -> None:

@@ -42,6 +42,7 @@ _CORE_RESULTS = (
     "result_converged",
     "result_heights",
     "result_sse_by_k",
+    "result_k",
 )
 _VERDICTS = ("checks_ok", "result_status")
 _WHOLE_SHEET = Area(0, 0, 2**20 - 1, 2**14 - 1)
