@@ -1,164 +1,151 @@
-"""Grading a class: matching each file to its student, and summing up its marks."""
+"""Grading a class: from the files handed in to a grade for each, and to the files that report them."""
 
 from __future__ import annotations
 
 import os
+import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from xlcluster.audit.rebuilding import current_inputs, follow_sheets
-from xlcluster.audit.stored import Stored, read_workbook
-from xlcluster.audit.verify import meaning
-from xlcluster.classroom.marking import Mark, mark
-from xlcluster.grid.addresses import address
-from xlcluster.grid.blocks import as_text
-from xlcluster.language import InputError, Language, speaking
+from xlcluster.classroom.grades import Grade
+from xlcluster.classroom.hand_ins import HandIn, collect
+from xlcluster.classroom.keys import Key, key_files, read_key
+from xlcluster.classroom.marking.judging import judge
+from xlcluster.classroom.marking.scoring import score
+from xlcluster.classroom.marking.work import Work
+from xlcluster.classroom.model import spelled
+from xlcluster.classroom.outputs import Outputs
+from xlcluster.classroom.owners import Match, Owners, withhold
+from xlcluster.format.stored import Stored, read_stored
+from xlcluster.language import InputError, Language, Message, some, speaking
 from xlcluster.limits import MAX_HAND_IN_BYTES
-from xlcluster.sheets.exercise import exercise_draft
-from xlcluster.sheets.plan import Inputs, Plan
-from xlcluster.xlsx.package import Progress
-
-# Both kinds of pass ask for the same step.
-_SAME_STEP = {"first_join": "pass_join"}
+from xlcluster.reading.files import FilePath
 
 
-@dataclass
-class Grade:
-    student: str  # empty for a file that matches nobody
-    file: str  # empty for a missing hand-in
-    total: int | None = None
-    steps: dict[str, int] = field(default_factory=dict)  # each step's name and its score from 0 to 100
-    first_wrong: str = ""
-    meaning: str = ""
-    expected: float | None = None
-    found: float | str | None = None
-    problem: str = ""
-    typed_cells: int | None = None
-    notes: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True, eq=False)
-class _Key:
-    student: str
-    plan: Plan
-    inputs: Inputs
+@dataclass(eq=False)
+class _Entry:
+    hand_in: HandIn
+    match: Match
 
 
 def grade(
-    folder: str | os.PathLike[str],
-    workbooks: Iterable[str | os.PathLike[str]],
+    folder: FilePath,
+    workbooks: FilePath | Iterable[FilePath],
     lang: str | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[float], None] | None = None,
+    *,
+    report: FilePath | None = None,
+    worksheet: FilePath | None = None,
+    feedback: FilePath | None = None,
+    out_of: float = 100,
+    force: bool = False,
 ) -> list[Grade]:
-    """A grade for each hand-in, in the order of the keys; then the files that match no key."""
-    with speaking(lang or "en"):
-        keys = _read_keys(Path(folder))
-    say = Language(lang or keys[0].plan.language)
-    by_data, by_code = ({_fingerprint(key.inputs): key for key in keys}, {key.plan.variant: key for key in keys})
-    paths = list(dict.fromkeys(_files(workbooks)))
-    graded: dict[_Key | None, list[Grade]] = defaultdict(list)
-    for count, path in enumerate(paths, 1):
-        key = None
-        try:
-            hand_in = read_workbook(path, MAX_HAND_IN_BYTES)
-            same_data = by_data.get(_fingerprint(current_inputs(hand_in)))
-            key = same_data or by_code.get(hand_in.properties.get("xlcluster.variant", ""))
-            result = (
-                _grade_one(key, hand_in, say) if key else Grade("", path.name, notes=[say("classroom.notes.no_match")])
-            )
-            result.notes += [say("classroom.notes.changed_data")] * bool(key and not same_data)
-        except InputError as error:
-            result = Grade("", path.name, notes=[say("classroom.notes.unreadable", reason=error.message)])
-        except BaseException as error:  # no one's file may stop the batch, and the engine's panics are no Exception
-            if isinstance(error, KeyboardInterrupt | SystemExit):
-                raise
-            result = Grade(key.student if key else "", path.name, notes=[say("classroom.notes.not_calculated")])
-        graded[key].append(result)
-        if progress:
-            progress(count / len(paths))
+    """A grade for each hand-in, in the order of the keys; then the files that are nobody's.
 
-    for key in keys:
-        for result in graded[key] if len(graded[key]) > 1 else ():
-            others = [other.file for other in graded[key] if other is not result]
-            result.notes.append(say("classroom.notes.duplicate", files=others))
-        graded[key] = graded[key] or [Grade(key.student, "", notes=[say("classroom.notes.missing")])]
-    return [result for key in (*keys, None) for result in graded[key]]
+    `workbooks` are files, folders or zips. `report` (.xlsx or .csv) and `feedback` (.zip) are written if given.
+    With Moodle's `worksheet`, the .csv report is that worksheet filled in.
+    """
+    sources = [Path(path) for path in ([workbooks] if isinstance(workbooks, str | os.PathLike) else workbooks)]
+    with speaking(lang or exercise_language(folder)) as say, tempfile.TemporaryDirectory() as scratch:
+        outputs = Outputs.checked(
+            Path(folder), sources, report=report, worksheet=worksheet, feedback=feedback, out_of=out_of, force=force
+        )
+        keys = [read_key(path) for path in _key_files(Path(folder))]
+        entries = _matched(collect(sources, Path(scratch)), keys)
+        graded = {}
+        for done, entry in enumerate(entries, 1):
+            graded[entry] = _graded(entry, say)
+            if progress:
+                progress(done / len(entries))
+        grades = _by_student(graded, keys, say)
+        outputs.write(grades, [(graded[entry], entry.hand_in.path) for entry in entries], say)
+        return grades
 
 
-def exercise_language(folder: str | os.PathLike[str]) -> str:
-    return read_workbook(_key_files(Path(folder))[0], MAX_HAND_IN_BYTES).plan().language
-
-
-def _files(workbooks: Iterable[str | os.PathLike[str]]) -> Iterable[Path]:
-    for path in map(Path, workbooks):
-        yield from _workbooks_in(path, "**/*") if path.is_dir() else [path]
-
-
-def _workbooks_in(folder: Path, pattern: str) -> list[Path]:
-    """Without the lock files that a spreadsheet keeps beside an open workbook."""
-    return sorted(path for path in folder.glob(pattern) if path.is_file() and not path.name.startswith(("~$", ".")))
+def exercise_language(folder: FilePath) -> str:
+    return read_key(_key_files(Path(folder))[0]).settings.language
 
 
 def _key_files(folder: Path) -> list[Path]:
-    files = _workbooks_in(folder / "keys", "*.xlsx")
+    files = key_files(folder)
     if not files:
         raise InputError("classroom.no_keys", folder=folder / "keys")
     return files
 
 
-def _read_keys(folder: Path) -> list[_Key]:
-    keys = []
-    for path in _key_files(folder):
-        stored = read_workbook(path, MAX_HAND_IN_BYTES)
-        plan, inputs = stored.plan(), current_inputs(stored)
-        if plan.role != "key" or "input_student" not in inputs:
-            raise InputError("classroom.not_a_key", path=path)
-        keys.append(_Key(as_text(inputs["input_student"]).item(), plan, inputs))
-    return keys
+def _read(hand_in: HandIn) -> Stored | None:
+    if not hand_in.problem:
+        try:
+            return read_stored(hand_in.path, MAX_HAND_IN_BYTES)
+        except InputError as error:
+            # What was unzipped stands under a name of our own.
+            shown = {name: hand_in.file_name for name in ("path", "file") if name in error.message.fields}
+            hand_in.problem = Message(error.message.key, **error.message.fields | shown)
+    return None
 
 
-def _fingerprint(inputs: Inputs) -> Hashable:
-    """At the 12 digits that survive any program's saving."""
-    names = ("input_data", "input_start", "input_scale")
-    cells = [cell for name in names for cell in inputs.get(name, np.zeros(0)).ravel().tolist()]
-    return tuple(f"{cell:.12g}" if isinstance(cell, float) else cell for cell in cells)
+def _matched(hand_ins: Sequence[HandIn], keys: Sequence[Key]) -> list[_Entry]:
+    owners = Owners(keys)
+    entries = [_Entry(hand_in, owners.match(hand_in, _read(hand_in))) for hand_in in hand_ins]
+    senders = defaultdict(set)
+    for entry in entries:
+        senders[entry.match.variant].add(entry.match.sender)
+    for match in (entry.match for entry in entries):
+        if match.is_stranger and match.variant and len(senders[match.variant]) > 1:
+            withhold(match, match.variant)
+    # A covering note or a picture beside a workbook needs no row.
+    with_workbook = {entry.match.owner for entry in entries if not entry.hand_in.problem} - {None}
+    return [entry for entry in entries if entry.hand_in.is_spreadsheet or not _is_extra(entry, with_workbook)]
 
 
-def _grade_one(key: _Key, hand_in: Stored, say: Language) -> Grade:
-    draft, result = (exercise_draft(replace(key.plan, role="key"), key.inputs), Grade(key.student, hand_in.path.name))
-    lost = [sheet.name for sheet, _, _ in follow_sheets(draft.book, hand_in) if sheet.group in ("working", "input")]
-    if lost:
-        # Cells would be compared with their neighbours' answers, and a wrong mark is worse than none.
-        result.notes.append(say("classroom.notes.layout", sheets=lost))
-        return result
-    marks = mark(draft, hand_in)
-    earned, asked = Counter[str](), Counter[str]()
-    for cell in marks:
-        step = say(f"steps.{_SAME_STEP.get(cell.step, cell.step)}.heading")
-        asked[step] += 1
-        earned[step] += cell.earns
-    result.steps = {step: _percent(earned[step] / asked[step]) for step in asked}
-    result.total = _percent(sum(earned[step] / asked[step] for step in asked) / len(asked))
-    result.typed_cells = sum(cell.verdict == "typed" for cell in marks)
-    if first := next((cell for cell in marks if not cell.earns), None):
-        _describe(result, first, say)
+def _is_extra(entry: _Entry, with_workbook: set[Key | None]) -> bool:
+    return entry.hand_in.problem is not None and entry.match.owner in with_workbook
+
+
+def _graded(entry: _Entry, say: Language) -> Grade:
+    match = entry.match
+    student = match.owner.student if match.owner else match.sender
+    result = Grade(student.name if student else "", entry.hand_in.name, notes=[*map(say.say, match.notes)])
+    if student:
+        result.participant = (match.sender or student).participant
+        result.email = student.email
+    if entry.hand_in.problem:
+        result.notes.append(say("classroom.notes.unreadable", reason=entry.hand_in.problem))
+    elif match.variant:
+        try:
+            _mark(result, Work(match.variant, read_stored(entry.hand_in.path, MAX_HAND_IN_BYTES)), say)
+        except (InputError, KeyboardInterrupt, SystemExit):  # an InputError here is about the key
+            raise
+        except BaseException:  # no one's file may stop the batch, and the engine's panics are no Exception
+            result.notes.append(say("classroom.notes.not_calculated"))
     return result
 
 
-def _percent(share: float) -> int:
-    """Only a perfect score rounds to 100, and only nothing to 0."""
-    return round(100 * share) if share in (0, 1) else min(max(round(100 * share), 1), 99)
+def _mark(result: Grade, work: Work, say: Language) -> None:
+    verdicts = judge(work)
+    result.record(score(verdicts, work.key.rubric), say)
+    if unchecked := [spelled(verdict.where) for verdict in verdicts if verdict.is_unchecked]:
+        result.notes.append(say("classroom.notes.unchecked", cells=some(unchecked, 3)))
+    if result.mistakes and (upset := work.alignment.lost + work.alignment.disturbed):
+        result.notes.append(say("classroom.notes.layout", sheets=upset))
 
 
-def _describe(result: Grade, cell: Mark, say: Language) -> None:
-    sheet, row, column = cell.where
-    result.first_wrong, result.meaning = (
-        f"{sheet}!{address(row, column)}",
-        meaning(cell.block, cell.row, cell.column, say),
-    )
-    result.expected, result.problem = cell.expected, say(f"classroom.problems.{cell.verdict}")
-    result.found = cell.found if cell.found is None or isinstance(cell.found, float) else str(cell.found)[:200]
+def _by_student(graded: dict[_Entry, Grade], keys: Sequence[Key], say: Language) -> list[Grade]:
+    rows = defaultdict[Key | None, list[Grade]](list)
+    for entry, result in graded.items():
+        rows[entry.match.owner].append(result)
+    for key in keys:
+        marked = [result for result in rows[key] if result.total is not None]
+        for result in marked if len(marked) > 1 else ():
+            others = Counter(other.file for other in marked) - Counter([result.file])
+            result.notes.append(say("classroom.notes.duplicate", files=some(others)))
+        if not rows[key]:
+            student = key.student
+            notes = [say("classroom.notes.missing")]
+            rows[key].append(Grade(student.name, "", notes=notes, participant=student.participant, email=student.email))
+    for entry, result in graded.items():
+        for lender in rows[entry.match.source] if entry.match.source else ():
+            lender.notes.append(say("classroom.notes.lent", other=result.student or result.file))
+    return [result for key in (*keys, None) for result in rows[key]]

@@ -3,34 +3,34 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import os
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from xlcluster.api import job_for
-from xlcluster.audit.stored import read_workbook
-from xlcluster.classroom.variants import Variant, Variants
-from xlcluster.files import check_target, make_folder, replacing
-from xlcluster.language import InputError, Message
-from xlcluster.limits import MAX_EXERCISE_ROWS, MAX_EXERCISE_VARIABLES, MAX_HAND_IN_BYTES, MAX_STUDENTS
-from xlcluster.planning.job import Job, check_choice, check_count
+from xlcluster.classroom.folder import Folder
+from xlcluster.classroom.moodle import read_worksheet
+from xlcluster.classroom.parts import exercise_part, with_exercise
+from xlcluster.classroom.roster import Student, roster
+from xlcluster.classroom.sheets.exercise import Paper
+from xlcluster.classroom.sheets.shifting import Shifts
+from xlcluster.classroom.variants import Variant, Variants, identity, whole_table
+from xlcluster.language import InputError, Language, Message, some, speaking
+from xlcluster.limits import MAX_EXERCISE_ROWS, MAX_EXERCISE_VARIABLES, MAX_STUDENTS
+from xlcluster.methods.exercises import ExercisePart
+from xlcluster.methods.options import Count, OneOf, flag
+from xlcluster.methods.problem import Problem, problem_of
+from xlcluster.methods.registry import METHODS
+from xlcluster.methods.starts import chosen_start
 from xlcluster.reading import ReadOptions, read_names
-from xlcluster.reference.hierarchical import LINKAGES
-from xlcluster.sheets.exercise import exercise_draft
-from xlcluster.xlsx.package import Progress, write_book
+from xlcluster.reading.files import FilePath
 
-METHODS = ("kmeans", "sequential", "hierarchical")
-_USUAL_ROWS = {"kmeans": 10, "sequential": 8, "hierarchical": 6}
+_CLUSTERS = Count(2, 5)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Exercise:
     files: dict[str, str]  # each file's name, the same in students/ and keys/, and its student
     written: int  # fewer than the files, when a folder's earlier students were left as they were
@@ -38,100 +38,141 @@ class Exercise:
     steps: int
     variables: tuple[str, ...]
     notes: tuple[Message, ...]
+    moodle_zip: Path | None  # where the class list was Moodle's worksheet
+
+    def summary(self, say: Language) -> list[str]:
+        used = say("classroom.terminal.used", rows=self.rows, steps=self.steps, variables=some(self.variables))
+        return [used, *map(say.say, self.notes)]
 
 
 def exercise(
     method: str,
     data: object,
-    students: str | os.PathLike[str] | Sequence[str],
-    folder: str | os.PathLike[str],
+    students: FilePath | Sequence[str],
+    folder: FilePath,
     *,
     k: int = 2,
     rows: int | None = None,
-    linkage: str = "centroid",
+    linkage: str | None = None,
     practice: bool = False,
+    same_data: bool = False,
+    start: str | None = None,
     scale: str | None = None,
     seed: int = 0,
     lang: str = "en",
     force: bool = False,
-    progress: Progress | None = None,
+    progress: Callable[[float], None] | None = None,
     **reading: Any,
 ) -> Exercise:
     """Write `folder`/students, to hand out, and `folder`/keys, to keep. `students` is a file or a list of names."""
-    scale = scale or ("zscore" if method == "hierarchical" else "none")
-    with job_for(data, ReadOptions(**reading), scale, seed, lang) as job:
-        check_choice("METHOD", method, METHODS)
-        check_choice("--linkage", linkage, LINKAGES)
-        names = read_names(students) if isinstance(students, str | os.PathLike) else list(students)
-        if not 1 <= len(names) <= MAX_STUDENTS:
-            raise InputError("classroom.class_size", count=len(names), limit=MAX_STUDENTS)
-        size = _rows(job, method, k, rows)
-        variants = Variants(job, method, k, size, linkage)
-        roster, keys, handed_out = _roster(names), Path(folder, "keys"), Path(folder, "students")
-        earlier = {file: _recorded_variant(keys / file) for file in roster}
-        chosen = _choose(variants, roster, earlier)
+    with speaking(lang) as say:
+        part = exercise_part(OneOf(with_exercise()).checked("METHOD", method))
+        if start is not None and not same_data:
+            raise InputError("classroom.start_needs_same_data")
+        given = {"k": _CLUSTERS.checked("-k", k), "linkage": linkage, "start": start, "scale": scale}
+        problem = _problem(method, data, given, say, seed=seed, lang=lang, **vars(ReadOptions(**reading)))
+        size = _rows(problem, part, k, rows, same_data)
+        setup = _setup(method, problem, size, practice, same_data)
 
-        pending = [file for file in roster if force or earlier[file] != chosen[file].plan.variant] or list(roster)
-        for subfolder in (keys, handed_out):
-            make_folder(subfolder)
-            for file in pending:
-                check_target(subfolder / file, force)
-        for count, file in enumerate(pending, 1):
-            inputs = {**chosen[file].inputs, "input_student": np.array(roster[file], dtype=object)}
-            for subfolder, role in ((handed_out, "practice" if practice else "student"), (keys, "key")):
-                with replacing(subfolder / file, force) as target:
-                    write_book(exercise_draft(replace(chosen[file].plan, role=role), inputs).book, target)
+        sources = [*problem.options.files, *([Path(students)] if isinstance(students, str | os.PathLike) else [])]
+        target = Folder(Path(folder), force=force, sources=sources)
+        files = roster(_class(students), {file: key.student for file, key in target.keys.items()})
+        pending = target.files_to_write(files, method, setup)
+
+        notes = list(problem.table.notes)
+        if same_data:
+            variant, warnings = whole_table(part, problem, chosen_start(problem, start, k) if start else None)
+            notes += warnings + [Message("classroom.practice_is_the_example")] * practice
+            chosen = dict.fromkeys(pending, variant)
+        else:
+            taken = {file: identity(part, key.document.inputs()) for file, key in target.kept(method, setup).items()}
+            chosen = _draw(Variants(part, problem, size, for_practice=practice), pending, taken, practice)
+
+        shifts = Shifts({file: key.shift for file, key in target.kept(method, setup).items()})
+        for done, (file, variant) in enumerate(chosen.items(), 1):
+            code = hashlib.sha256(f"{file} {variant.identity} {practice}".encode()).hexdigest()[:10].upper()
+            paper = Paper(
+                plan=variant.plan, student=files[file], code=code, shift=shifts.of(file), practice=practice, setup=setup
+            )
+            target.write(file, paper)
             if progress:
-                progress(count / len(pending))
-        return Exercise(roster, len(pending), size, variants.steps, job.table.variables, job.table.notes)
+                progress(done / len(chosen))
+        return Exercise(
+            files={file: student.name for file, student in files.items()},
+            written=len(chosen),
+            rows=size,
+            steps=variant.rehearsal.rounds,
+            variables=problem.table.variables,
+            notes=(*notes, *target.notes),
+            moodle_zip=target.zip_for_moodle(files),
+        )
 
 
-def _rows(job: Job, method: str, clusters: int, rows: int | None) -> int:
-    if len(job.table.variables) > MAX_EXERCISE_VARIABLES:
-        raise InputError("classroom.too_wide", count=len(job.table.variables), limit=MAX_EXERCISE_VARIABLES)
-    check_count("-k", clusters, 2, 5)
-    fewest = 3 if method == "hierarchical" else clusters + 2
-    if job.distinct < fewest:
+def _problem(method: str, data: object, given: dict[str, Any], say: Language, **shared: Any) -> Problem:
+    """An option that the method does not have is refused if it would change what the students get."""
+    make_options = METHODS[method].options
+    known = {field.name for field in fields(make_options)}  # type: ignore[arg-type]
+    if given["start"] is not None and "start" not in known:
+        raise InputError("classroom.no_such_option", option=flag("start"), method=method)
+    own = {name: value for name, value in given.items() if value is not None and name in known}
+    problem = problem_of(
+        make_options(data, **{"scale": "none", **exercise_part(method).DEFAULTS, **own, **shared}), say
+    )
+    if len(problem.table.variables) > MAX_EXERCISE_VARIABLES:
+        raise InputError("classroom.too_wide", count=len(problem.table.variables), limit=MAX_EXERCISE_VARIABLES)
+    # `auto` is settled on the whole table, so that every variant is scaled alike.
+    return replace(problem, options=replace(problem.options, scale=problem.scale[0]))
+
+
+def _rows(problem: Problem, part: ExercisePart, clusters: int, rows: int | None, same_data: bool) -> int:
+    fewest = clusters + part.FEWEST_SPARE_ROWS
+    if problem.distinct < fewest:
         raise InputError("classroom.no_variants", rows=fewest)
+    if same_data:
+        if problem.rows > MAX_EXERCISE_ROWS or rows not in (None, problem.rows):
+            raise InputError("classroom.same_data_rows", count=problem.rows, limit=MAX_EXERCISE_ROWS)
+        return problem.rows
     if rows is None:
         # Leaving a few rows out is what lets a small table give many samples.
-        return max(fewest, min(_USUAL_ROWS[method], job.distinct - 2))
-    check_count("--rows", rows, fewest, min(job.distinct, MAX_EXERCISE_ROWS))
-    return rows
+        return max(fewest, min(part.USUAL_ROWS, problem.distinct - 2))
+    return Count(fewest, min(problem.distinct, MAX_EXERCISE_ROWS)).checked("--rows", rows)
 
 
-def _roster(names: Sequence[str]) -> dict[str, str]:
-    """A safe file name for each student, which no other student's presence changes."""
-    roster, seen = {}, Counter[str]()
-    for name in (unicodedata.normalize("NFC", name.strip()) for name in names):
-        seen[name] += 1
-        bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
-        stem = "-".join(re.findall(r"[^\W_]+", bare))[:50]
-        tag = hashlib.sha256(f"{seen[name]} {name}".encode()).hexdigest()[:6]
-        roster[f"{stem}-{tag}.xlsx".lstrip("-")] = name
-    return roster
+def _setup(method: str, problem: Problem, *choices: object) -> str:
+    """Equal for two runs that set the same exercise, whoever is in the class."""
+    names = ("k", "linkage", "start", "scale", "seed")
+    options = [getattr(problem.options, name, None) for name in names]
+    facts = json.dumps([method, problem.table.values.tolist(), problem.say.code, options, choices])
+    return hashlib.sha256(facts.encode()).hexdigest()[:16]
 
 
-def _recorded_variant(key: Path) -> str | None:
-    try:
-        return read_workbook(key, MAX_HAND_IN_BYTES).plan().variant
-    except InputError:
-        return None
+def _class(students: FilePath | Sequence[str]) -> list[Student]:
+    if isinstance(students, str | os.PathLike):
+        worksheet = read_worksheet(Path(students))
+        listed = worksheet.students() if worksheet else [Student(name) for name in read_names(students)]
+    else:
+        listed = [Student(str(name)) for name in students if str(name).strip()]
+    if not 1 <= len(listed) <= MAX_STUDENTS:
+        raise InputError("classroom.class_size", count=len(listed), limit=MAX_STUDENTS)
+    return listed
 
 
-def _choose(variants: Variants, roster: dict[str, str], earlier: dict[str, str | None]) -> dict[str, Variant]:
-    """Students with a key in the folder keep their variant. The rest take their first that nobody has."""
-    chosen: dict[str, Variant] = {}
-    for file, code in earlier.items():
-        if code and (
-            kept := next((variant for variant in variants.of_student(file) if variant.plan.variant == code), None)
-        ):
-            chosen[file] = kept
-    taken: set[Hashable] = {variant.identity for variant in chosen.values()}
-    for file in (file for file in roster if file not in chosen):
-        free = next((variant for variant in variants.of_student(file) if variant.identity not in taken), None)
+def _draw(variants: Variants, files: Sequence[str], taken: dict[str, str], practice: bool) -> dict[str, Variant]:
+    """Each student takes their first variant that nobody else has. `taken` are the identities of the folder's keys."""
+    holders = {held: file for file, held in taken.items()}
+    chosen = {}
+    for file in files:
+        candidates = variants.of_student(file)
+        if file in taken:
+            found = next((each for each in candidates if each.identity == taken[file]), None)
+            candidates = iter([found]) if found else variants.of_student(file)
+        if practice:
+            # Nothing is at stake, so two students may share one.
+            chosen[file] = next(candidates, variants.spare)
+            continue
+        free = next((each for each in candidates if holders.get(each.identity, file) == file), None)
         if free is None:
-            raise InputError("classroom.too_few_variants", found=len(chosen), wanted=len(roster))
+            raise InputError("classroom.too_few_variants", found=len(holders), wanted=len({*taken, *files}))
         chosen[file] = free
-        taken.add(free.identity)
+        holders[free.identity] = file
     return chosen

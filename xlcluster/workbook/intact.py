@@ -91,7 +91,7 @@ def _neighbours(page: Page) -> Iterator[list[Block]]:
             by_height = groupby(filter(None, piece.blocks), lambda block: len(block.values))
             lines = [list(blocks) for _, blocks in by_height]
         yield from lines
-        listed = {block for line in lines for block in line}
+        listed = dict.fromkeys(block for line in lines for block in line)
         yield from ([block] for block in blocks_in([piece]) if block not in listed)
         yield from ([part] for block in listed for part in block.parts)
 

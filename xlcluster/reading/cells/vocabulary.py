@@ -8,6 +8,11 @@ MISSING = frozenset(
     | {"#null!", "#nulo!", ".", "..", "...", "…", "?", ":"}
     | DASHES
 )
+YES = frozenset(
+    {"1", "yes", "y", "true", "t", "present", "positive", "p", "x", "+", "✓", "✔"}
+    | {"sim", "s", "verdadeiro", "v", "presente", "positivo"}
+)
+NO = frozenset({"0", "no", "n", "false", "f", "absent", "negative", "nao", "falso", "ausente", "negativo"})
 
 _SUM = r"(?:grand |sub-? ?)?tota(?:l|ls|is)(?: geral| general)?|sum|soma|итого|всего"
 SUM_STEMS = ("tota", "sum", "soma", "итого", "всего")  # text without any of these needs no pattern
@@ -42,6 +47,6 @@ DATE = re.compile(r"(?:.* )?(?:date|timestamp)|(?:date|data|dt)(?: .*)?")
 FULL_NAME = re.compile(
     r"(?:full |student (?:s )?)?names?|nomes?(?: completo| d[oa]s? (?:a )?(?:alun[oa]|estudante)s?(?: a)?)?"
 )
-STUDENT = re.compile(r"(?:student|alun[oa]|estudante|discente|pupil)s?(?: a)?")
+STUDENT = re.compile(r"(?:student|estudante|discente|pupil)s?|alun[oa]s?(?: a)?")
 FIRST_NAME = re.compile(r"first(?: ?name)?|given name|forename|primeiro nome|nome proprio|prenome")
 SURNAME = re.compile(r"last(?: ?name)?|surname|family name|sobrenome|apelidos?|ultimo nome")

@@ -1,0 +1,1 @@
+"""Marking one hand-in against its key, from those two files alone."""

@@ -1,0 +1,207 @@
+"""A verdict on each cell.
+
+A formula is right when it gives the key's value on the student's data and on other data, either from the key's
+earlier cells or from the student's own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xlcluster.audit.engines import libreoffice_program
+from xlcluster.classroom.keys import Task
+from xlcluster.classroom.marking.calculating import in_formualizer, in_libreoffice, names_other_file
+from xlcluster.classroom.marking.other_data import Solutions
+from xlcluster.classroom.marking.work import Outcome, Work
+from xlcluster.classroom.model import Cells, Where
+from xlcluster.format.stored import CellError, Value
+from xlcluster.methods.rubric import NEAR_MISS_CREDIT
+from xlcluster.notation.formulas import TOKEN, canonical, function_name, has_other_references, references
+from xlcluster.notation.patterns import parse_pattern
+
+# What an engine gives for a formula that is beyond it, and for some mistakes too.
+_PUZZLED = {CellError(code) for code in ("#NAME?", "#VALUE!", "#REF!", "#ERROR!")}
+_CIRCULAR = CellError("#ERROR!")
+_DECIMAL = re.compile(r"\d\.\d")
+
+
+@dataclass(kw_only=True, eq=False)
+class Verdict:
+    task: Task
+    where: Where  # in the hand-in
+    expected: float
+    found: Value
+    credit: float = 0
+    mistake: str = ""  # its key in classroom.toml
+    is_free: bool = False  # its answer is the same on all data, so getting it right earns nothing
+    is_unchecked: bool = False  # no engine could calculate it
+    is_reached: bool = False  # the student's own working arrives at the key's value
+
+
+def judge(work: Work) -> list[Verdict]:
+    """In the order that the cells can be done."""
+    return _Judge(work).verdicts
+
+
+class _Judge:
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.solutions = Solutions(work.key)
+        self.outcome = work.run(in_formualizer, self.solutions)
+        # Format 1 has cells for distances to groups that have already merged. They stay empty.
+        tasks = [task for task in work.key.tasks if isinstance(self.solutions.cases[0][task.where], float)]
+        self.verdicts = [self._verdict(task, self.outcome) for task in tasks]
+        self._name_slid_references()
+        self._reconsider([verdict for verdict in self.verdicts if self._is_in_doubt(verdict)])
+        self._follow_wrong_choices()
+
+    def _verdict(self, task: Task, outcome: Outcome) -> Verdict:
+        expected = self.solutions.cases[0][task.where]
+        assert isinstance(expected, float)
+        found = outcome.together[0][task.where]
+        verdict = Verdict(task=task, where=self.work.places[task.where], expected=expected, found=found)
+        verdict.is_reached = self.solutions.agree(task.where, expected, found)
+        verdict.mistake = self._mistake(verdict, outcome)
+        near_miss = task.rule.near_miss
+        verdict.credit = NEAR_MISS_CREDIT if near_miss and verdict.mistake == near_miss.name else not verdict.mistake
+        if task.rule.kind == "formula" and self.solutions.is_steady(task.where):
+            is_blank_zero = verdict.mistake == "empty" and abs(expected) < 1e-12
+            verdict.is_free = (
+                not verdict.mistake or is_blank_zero or (verdict.mistake == "typed" and verdict.is_reached)
+            )
+        return verdict
+
+    def _mistake(self, verdict: Verdict, outcome: Outcome) -> str:
+        task = verdict.task
+        formula = self.work.formula(task)
+        if formula is None and self.work.saved(task) in (None, ""):
+            return "empty"
+        if formula and names_other_file(formula):
+            return "link"
+        answers = _of(task, self.solutions.cases)
+        together = _of(task, outcome.together)
+        alone = _of(task, outcome.alone)
+        if task.rule.kind != "formula":
+            return self._wrong_answer(task, answers, together, alone)
+        if not formula or not (any(references(formula, "")) or has_other_references(formula, ())):
+            return "typed"
+        if self.outcome.together[0][task.where] == _CIRCULAR and self.work.reads_ahead(task):
+            return "circular"
+        if self._agree(task, answers, together) or self._agree(task, answers, alone):
+            return ""
+        if near_miss := task.rule.near_miss:
+            rows = self.work.key.settings.rows
+            missed = [near_miss.of(answer, rows) for answer in answers if isinstance(answer, float)]
+            if self._agree(task, missed, alone):
+                return near_miss.name
+        if self._agree(task, answers[:1], alone[:1]):
+            return "typed" if len(set(alone)) == 1 and "(" not in formula or _DECIMAL.search(formula) else "particular"
+        if isinstance(alone[0], CellError):
+            return "error"
+        if isinstance(alone[0], str):
+            return "text"
+        return "range" if self._reads_other_cells(task, formula) else "value"
+
+    def _wrong_answer(self, task: Task, answers: list[Value], together: list[Value], alone: list[Value]) -> str:
+        """It may be typed. A formula in its place must still be a right one."""
+        for values in (together, alone):
+            if self._agree(task, answers, values) or self._agree(task, [answers[0]] * len(values), values):
+                return ""
+        return "particular" if self._agree(task, answers[:1], alone[:1]) else task.rule.kind
+
+    def _agree(self, task: Task, expected: Sequence[Value], found: Sequence[Value]) -> bool:
+        return all(self.solutions.agree(task.where, *pair) for pair in zip(expected, found, strict=True))
+
+    def _reads_other_cells(self, task: Task, formula: str) -> bool:
+        """Whether it has the key's functions, over cells that the key's formula does not read."""
+        wanted = self.work.key_formula(task)
+        sheet = self.work.places[task.where][0]
+        is_alike = set() < _functions(formula) <= _functions(wanted)
+        return is_alike and not set(references(formula, sheet)) <= set(references(wanted, sheet))
+
+    def _name_slid_references(self) -> None:
+        """A wrong formula that is a copy of a right one in its block lacks a $, or has one too many."""
+        sound = [verdict for verdict in self.verdicts if verdict.credit and self.work.formula(verdict.task)]
+        for verdict in self.verdicts:
+            if (
+                verdict.mistake in ("error", "text", "range", "value", "particular", "circular")
+                and verdict.task.rule.kind == "formula"
+            ):
+                originals = (other for other in sound if other.task.block == verdict.task.block)
+                verdict.mistake = next(filter(None, (self._slide(one, verdict) for one in originals)), verdict.mistake)
+
+    def _slide(self, original: Verdict, copy: Verdict) -> str:
+        sheet, row, column = original.where
+        formula = self.work.formula(original.task) or ""
+        found = self.work.formula(copy.task) or ""
+        down = copy.where[1] - row
+        across = copy.where[2] - column
+        if down < 0 or across < 0 or not copy.task.rule.needs_anchors:
+            return ""
+        if canonical(parse_pattern(formula, sheet).at(down, across), sheet) != canonical(found, sheet):
+            return ""
+        return "extra_anchor" if formula == found else "missing_anchor"
+
+    def _is_in_doubt(self, verdict: Verdict) -> bool:
+        """Whether the engine may be at fault, and not the student."""
+        if verdict.credit or verdict.mistake in ("link", "circular", "missing_anchor", "extra_anchor"):
+            return False
+        saved = self.work.saved(verdict.task)
+        if not self.work.formula(verdict.task) or isinstance(saved, CellError):
+            return False
+        was_right = self.solutions.agree(verdict.task.where, verdict.expected, saved)
+        return self.outcome.alone[0][verdict.task.where] in _PUZZLED or (was_right and not verdict.is_reached)
+
+    def _reconsider(self, doubted: list[Verdict]) -> None:
+        """LibreOffice decides. Where there is none, or it is puzzled too, the saved value does."""
+        if not doubted:
+            return
+        second = self.work.run(in_libreoffice, self.solutions) if libreoffice_program() else None
+        for at, verdict in enumerate(self.verdicts if second else ()):
+            assert second
+            again = self._verdict(verdict.task, second)
+            again.is_reached = verdict.is_reached = verdict.is_reached or again.is_reached
+            was_puzzled = verdict in doubted and second.alone[0][verdict.task.where] not in _PUZZLED
+            if again.credit > verdict.credit or was_puzzled:
+                self.verdicts[at] = again
+        for verdict in doubted:
+            where = verdict.task.where
+            saved = self.work.saved(verdict.task)
+            verdict.is_unchecked = second is None or (second.alone[0][where] in _PUZZLED and saved is not None)
+            if verdict.is_unchecked:
+                verdict.found = saved
+                verdict.credit = self.solutions.agree(where, verdict.expected, saved)
+                verdict.mistake = "" if verdict.credit else "unchecked"
+        if any(verdict.is_unchecked for verdict in doubted):
+            for verdict in self.verdicts:
+                saved = self.work.saved(verdict.task)
+                verdict.is_reached |= self.solutions.agree(verdict.task.where, verdict.expected, saved)
+
+    def _follow_wrong_choices(self) -> None:
+        """After a wrong choice the student works on other groups than the key's, and is marked on those."""
+        wrong = [verdict.task.turn for verdict in self.verdicts if verdict.mistake == "choice"]
+        if not wrong:
+            return
+        own = self.outcome.together[0]
+        following = self.work.following(in_formualizer, own)
+        for verdict in self.verdicts:
+            where = verdict.task.where
+            if verdict.task.turn <= min(wrong) or verdict.mistake in ("", "empty", "typed", "link", "circular"):
+                continue
+            if (
+                isinstance(own[where], float)
+                and own[where]
+                and self.solutions.agree(where, following[where], own[where])
+            ):
+                verdict.credit = 1
+                verdict.mistake = ""
+
+
+def _of(task: Task, cases: Sequence[Cells]) -> list[Value]:
+    return [case[task.where] for case in cases]
+
+
+def _functions(formula: str) -> set[str]:
+    return {function_name(token) for token in TOKEN.finditer(formula) if token["function"]}

@@ -1,0 +1,1 @@
+"""Building an exercise: the student's workbook and its key, which has the same cells filled in."""
