@@ -15,7 +15,7 @@ from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import FORMAT_VERSION, PREFIX, Settings
 from xlcluster.format.stored import Stored, Value, Values, read_stored
 from xlcluster.language import CODES, InputError
-from xlcluster.limits import MAX_ITERATIONS, MAX_ROWS, MAX_SOURCE_CELLS, MAX_VARIABLES
+from xlcluster.limits import MAX_ITERATIONS, MAX_MATRIX_ROWS, MAX_ROWS, MAX_SOURCE_CELLS, MAX_VARIABLES
 from xlcluster.notation.addresses import Range, around
 from xlcluster.notation.formulas import references
 
@@ -24,7 +24,7 @@ AnySettings = TypeVar("AnySettings", bound=Settings)
 # Settings past these were never written, and working through them could take for ever.
 _CEILINGS = {
     "rows": 2 * MAX_ROWS,  # with as many spare ones
-    "variables": MAX_VARIABLES,
+    "variables": max(MAX_VARIABLES, MAX_MATRIX_ROWS),
     "clusters": 1000,
     "classes": 1000,
     "iterations": MAX_ITERATIONS,

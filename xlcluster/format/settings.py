@@ -29,9 +29,14 @@ class Settings:
     logged: bool = False  # that sheet can take ln(1 + x) of each variable
     weighted: bool = False  # and gives each a weight
     weight_power: float = 0.5  # a variable is multiplied by its weight to this power, so that it counts so many times
+    distance: str = "euclidean"  # between two rows; "given" where the data is a matrix of them
+    centres: str = "centroids"  # what stands for the clusters: or "medoids"
+    keeps_origin: bool = False  # with no scaling, no variable is moved
+    holds: str = "numbers"  # what the data's cells are, as table.py has it
+    worded: tuple[int, ...] = ()  # the variables that hold words, counted from 0
     others: int = 0  # columns that are carried along, and not clustered
     described: tuple[int, ...] = ()  # those that describe the clusters, counted from 1; 0 is the column of names
-    categories: tuple[int, ...] = ()  # that each of those has room for; 0 for amounts
+    described_room: tuple[int, ...] = ()  # the categories that each of those has room for; 0 for amounts
     components: bool = False  # the charts can show principal components
     fills_gaps: bool = False
     named_rows: bool = False
@@ -44,6 +49,10 @@ class Settings:
     reading: str = "{}"  # as JSON, the options that the source was read with
     role: str = ""  # in an exercise: key, student or practice
     variant: str = ""  # in an exercise: the code that a student's file shares with its key
+
+    @property
+    def has_means(self) -> bool:
+        return self.holds == "numbers"
 
     def properties(self) -> dict[str, str]:
         properties = {PREFIX + "format": str(FORMAT_VERSION)}

@@ -112,6 +112,11 @@ def weight_factors(weights: Floats, power: float) -> Floats:
     return np.asarray(np.maximum(weights**power, LEAST_FACTOR))
 
 
+def applied_scale(scale: str | None, keeps_origin: bool) -> str | None:
+    """Some distances change when a variable is moved, so for them `none` leaves every value as it is."""
+    return None if keeps_origin and scale == "none" else scale
+
+
 def scaling(
     values: Floats, scale: str | None, *, logs: Booleans | None = None, factors: Floats | None = None
 ) -> Scaling:

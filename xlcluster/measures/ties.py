@@ -61,8 +61,8 @@ def small_value_formula(points: object) -> str:
 
 
 def tie_rule(distance: Distance, small: float, relative: float = RELATIVE, rounding: float = ROUNDING) -> TieRule:
-    return TieRule(leeway=1 + relative, margin=(rounding * small) ** distance.power)
+    return TieRule(leeway=1 + relative, margin=(rounding * small) ** distance.power if distance.power else rounding)
 
 
 def margin_formula(distance: Distance, small: object, rounding: object) -> str:
-    return f"({rounding}*{small})^2" if distance.power == 2 else f"{rounding}*{small}"
+    return (f"{rounding}", f"{rounding}*{small}", f"({rounding}*{small})^2")[distance.power]

@@ -72,9 +72,9 @@ class Options(ReadOptions):
                     object.__setattr__(self, name, rule.checked(flag(name), value))
 
     @property
-    def weight_power(self) -> float:
-        """As in Settings. Where differences are squared, it is a half."""
-        return 0.5
+    def distance_name(self) -> str:
+        """The one between two rows of a table."""
+        return "euclidean"
 
     @property
     def files(self) -> list[Path]:

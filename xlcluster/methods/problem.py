@@ -31,6 +31,7 @@ from xlcluster.table import Holds, Table, TextColumn
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
+_WITHOUT_MEANS = {"centres": "medoids", "scaled": False, "logged": False, "weighted": False, "components": False}
 _SPARE_CLASSES = 3
 _FEWEST_ROWS_FOR_KEY = 6
 _DECIDING_SHARE = 0.9
@@ -181,8 +182,7 @@ class Problem:
             "lesson": bool(self.options.lesson),
             "reading": self._reading(),
         }
-        only_for_means = () if self.has_means else ("scaled", "logged", "weighted", "components")
-        return kind(**shared | own | dict.fromkeys(only_for_means, False))
+        return kind(**shared | own | ({} if self.has_means else _WITHOUT_MEANS))
 
     def inputs(self, settings: Settings) -> Inputs:
         table = self.table

@@ -5,6 +5,7 @@ from typing import Any
 from xlcluster.methods.choose_k import choose_k as choose_k
 from xlcluster.methods.hierarchical import hierarchical as hierarchical
 from xlcluster.methods.kmeans import kmeans as kmeans
+from xlcluster.methods.kmedoids import kmedoids as kmedoids
 from xlcluster.methods.method import Method
 from xlcluster.methods.review import review as review
 from xlcluster.methods.sequential import sequential as sequential

@@ -15,7 +15,7 @@ from xlcluster.measures.arrays import Booleans, Floats, Integers
 from xlcluster.methods.problem import Problem
 from xlcluster.plan import Plan
 from xlcluster.reference.answers import sse_of
-from xlcluster.table import Table
+from xlcluster.table import Holds, Table
 
 
 @dataclass(kw_only=True)
@@ -70,8 +70,15 @@ class Result:
         """What the terminal says after the table of columns."""
         used = Message("terminal.used", rows=len(self.labels), variables=len(self.variables))
         sizes = Message("terminal.sizes", k=self.k, sizes=some(self.sizes.tolist(), 20), sse=self.sse)
+        measures = [self._scaling()]
+        if not self.plan.settings.has_means:
+            sizes = Message("terminal.only_sizes", **sizes.fields)
+            measures = []
+        if distance := self.plan.choices.get("distance"):
+            measures.append(Message("terminal.distance", name=distance))
+        opening = [] if self.table.holds is Holds.DISTANCES else [used]
         ending = [sizes] if self.converged else []
-        return self._said([used, *self.plan.notes, self._scaling(), *self.outcome, *ending, *self.warnings])
+        return self._said([*opening, *self.plan.notes, *measures, *self.outcome, *ending, *self.warnings])
 
     def save(
         self, path: str | os.PathLike[str], force: bool = False, progress: Callable[[float], None] | None = None

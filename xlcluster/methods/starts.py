@@ -120,7 +120,7 @@ def chosen_start(problem: Problem, text: object, clusters: int) -> Start:
         description = Message("about.starts.partition", seed=problem.options.seed)
         return Start(kind="partition", cells=labels.astype(float), clusters=clusters, description=description)
     if kind == "rows" and argument:
-        return _from_rows(problem, _listed_rows(argument, problem.rows, clusters), "rows")
+        return _from_rows(problem, listed_rows(argument, problem.rows, clusters), "rows")
     if kind == "column" and argument:
         return _from_column(problem, clusters)
     if kind == "centroids" and argument:
@@ -157,7 +157,7 @@ def _from_rows(problem: Problem, rows: Integers, key: str) -> Start:
     return Start(kind="rows", cells=(rows + 1).astype(float), clusters=len(rows), description=description)
 
 
-def _listed_rows(text: str, count: int, clusters: int) -> Integers:
+def listed_rows(text: str, count: int, clusters: int) -> Integers:
     words = [word for word in re.split(r"[,;\s]+", text) if word]
     for word in words:
         if not (word.isdecimal() and 1 <= int(word) <= count):

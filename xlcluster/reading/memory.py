@@ -23,7 +23,7 @@ from xlcluster.reading.cells.grid import (
     side_by_side,
 )
 from xlcluster.reading.cells.wording import tidy
-from xlcluster.reading.layout.distances import refuse_distances
+from xlcluster.reading.layout.distances import stop_at_distances
 from xlcluster.reading.layout.finding import find_frame
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
@@ -76,7 +76,7 @@ def _of_rows(rows: list[list[object]], options: ReadOptions) -> Frame:
     grid = grid_of_objects([row + [None] * (width - len(row)) for row in rows], range(1, len(rows) + 1))
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
-            refuse_distances(grid)
+            stop_at_distances(grid, options)
             raise InputError("reading.ragged_in_memory", row=number, count=len(row), expected=len(rows[0]))
     return _of_grid(grid, options)
 
@@ -88,8 +88,7 @@ def _of_grid(grid: Grid, options: ReadOptions) -> Frame:
         raise InputError("reading.no_numbers")
     if options.header_rows or (is_present(grid.forms) & (grid.forms != Form.STORED)).any():
         return find_frame(grid.trimmed(), options, is_one_table=True)
-    if options.columns is None:
-        refuse_distances(grid)
+    stop_at_distances(grid, options)
     return Frame(body=grid, headings=("",) * len(grid.columns), has_header=False, verbatim=True)
 
 
@@ -147,8 +146,7 @@ def _of_columns(columns: _Columns, options: ReadOptions) -> Frame:
     if not body.forms.size:
         raise InputError("reading.no_numbers")
     headings = tuple(_joined(columns[number - 1][0]) for number in body.columns)
-    if options.columns is None:
-        refuse_distances(body, headings)
+    stop_at_distances(body, options, headings)
     # A DataFrame made from a bare array numbers its columns from 0.
     return Frame(body=body, headings=headings, verbatim=headings == tuple(map(str, range(len(headings)))))
 

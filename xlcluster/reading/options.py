@@ -12,6 +12,7 @@ import numpy as np
 from xlcluster.language import InputError, Message
 from xlcluster.reading.cells.addresses import parse_bounds
 from xlcluster.reading.cells.wording import quoted
+from xlcluster.table import Holds
 
 MISSING_POLICIES = ("drop", "zero", "mean", "error")
 DECIMAL_MARKS = {".": ".", "point": ".", "dot": ".", "ponto": "."}
@@ -57,8 +58,24 @@ class ReadOptions:
         parse_bounds(self.range)
 
     @property
+    def accepts(self) -> tuple[Holds, ...]:
+        """What the cells may be, for the method that they are read for."""
+        return (Holds.NUMBERS,)
+
+    @property
     def decimal_mark(self) -> str | None:
         return DECIMAL_MARKS.get(str(self.decimal).strip().lower())
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordedOptions(ReadOptions):
+    """For reading a table as a workbook's source was read."""
+
+    holds: str = Holds.NUMBERS
+
+    @property
+    def accepts(self) -> tuple[Holds, ...]:
+        return (Holds(self.holds),)
 
 
 def _wrong_type(field: str, value: object, wanted: str) -> InputError:

@@ -73,6 +73,8 @@ def _belongs(column: ColumnReport, group: list[ColumnReport]) -> bool:
         return False
     if column.role is not Role.VARIABLE:
         return True
+    if not (column.range and group[0].range):  # variables in words have none
+        return column.range == group[0].range
     lows, highs = np.array([member.range for member in (*group, column)]).T
     return bool(highs.max() - lows.min() <= _ALIKE * (highs - lows).min())
 
@@ -87,11 +89,15 @@ def _row(group: list[ColumnReport], language: Language) -> list[str]:
     if first.reason:
         role += ": " + language(f"reading.reason.{first.reason}")
     limits = [limit for column in group for limit in column.range or ()]
+    return [heading, role, range_words(limits, language)]
+
+
+def range_words(limits: Sequence[float], language: Language) -> str:
     if not limits:
-        return [heading, role, ""]
+        return ""
     low = _number(min(limits), language)
     high = _number(max(limits), language)
-    return [heading, role, low if low == high else language("reading.report.from_to", low=low, high=high)]
+    return low if low == high else language("reading.report.from_to", low=low, high=high)
 
 
 def _number(value: float, language: Language) -> str:

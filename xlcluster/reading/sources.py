@@ -25,6 +25,11 @@ def load_frame(data: object, options: ReadOptions) -> Frame:
     return frame_of_object(data, options)
 
 
+def source_name(data: object) -> str:
+    """As in Table."""
+    return file_name(data) if isinstance(data, str | os.PathLike) else ""
+
+
 def _frame_of_file(path: FilePath, options: ReadOptions) -> Frame:
     bounds = parse_bounds(options.range)
     content = read_bytes(path)

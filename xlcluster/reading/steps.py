@@ -24,15 +24,18 @@ from xlcluster.reading.columns.notes import (
 )
 from xlcluster.reading.columns.numbers import percentages
 from xlcluster.reading.columns.roles import Roles, assign_roles
+from xlcluster.reading.columns.words import Worded, read_words
+from xlcluster.reading.layout.distances import MatrixFound
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.layout.transposing import transposed
+from xlcluster.reading.matrix import read_matrix
 from xlcluster.reading.options import ReadOptions
 from xlcluster.reading.original import FrameColumns
 from xlcluster.reading.report import column_reports
-from xlcluster.reading.sources import load_frame
+from xlcluster.reading.sources import load_frame, source_name
 from xlcluster.reading.totals.finding import find_totals, without_closing_summaries
 from xlcluster.reading.totals.zeros import read_zeros
-from xlcluster.table import DroppedRow, Reason, Table, TextColumn
+from xlcluster.table import DroppedRow, Holds, Reason, Table, TextColumn
 
 NO_OPTIONS = ReadOptions()
 ENGLISH = Language("en")
@@ -45,24 +48,29 @@ def read_table(
 
     `language` is for invented headings. `start_column` names the column of starting clusters, which is no variable.
     """
-    frame = load_frame(data, options)
-    if options.transpose:
-        frame = transposed(frame)
-    whole = frame.labelled(language)
+    try:
+        whole = read_frame(data, options, language)
+    except MatrixFound as found:
+        if Holds.DISTANCES not in options.accepts:
+            raise
+        return read_matrix(found, options, source_name(data))
     frame = without_closing_summaries(whole)
 
     choices = choices_of(frame, options, start_column)
     contents = read_contents(frame, choices, options)
     amounts = {at: values for at, values in contents.numbers.items() if _is_amount(at, contents, choices)}
-    totals = find_totals(frame, amounts)
+    worded = read_words(frame, contents, choices, options)
+    totals = find_totals(frame, {at: values for at, values in amounts.items() if at not in worded.cells})
     kinds = [Reason.TOTAL if column in totals.columns else kind for column, kind in enumerate(contents.kinds)]
     contents = replace(contents, kinds=kinds)
-    roles = assign_roles(frame, kinds, choices)
+    original = FrameColumns(frame, contents)
+    contents = worded.applied_to(contents)
+    amounts |= worded.places()
+    roles = assign_roles(frame, contents.kinds, choices)
     _check_variables(frame, contents, roles.variables)
 
-    notes = [*frame.notes, *totals.notes, *_column_notes(frame, contents, choices, roles)]
+    notes = [*frame.notes, *totals.notes, *_column_notes(frame, contents, choices, roles, worded)]
     values, zero_notes = read_zeros(whole, contents, amounts, totals, roles.variables, options)
-    original = FrameColumns(frame, contents)
     rows = np.delete(np.arange(len(values)), totals.rows)
     if totals.rows:
         frame = replace(frame, body=frame.body.take_rows(rows))
@@ -75,6 +83,7 @@ def read_table(
     kept = values[keep]
     numbers = {at: column[rows[keep]] for at, column in contents.numbers.items() if at not in roles.variables}
     numbers |= dict(zip(roles.variables, kept.T, strict=True))
+    numbers = {at: column for at, column in numbers.items() if at not in worded.cells}
     return Table(
         values=kept,
         variables=headings,
@@ -87,7 +96,16 @@ def read_table(
         notes=(*notes, *zero_notes, *missing_notes),
         columns=column_reports(frame, choices, roles, numbers),
         original=original,
+        holds=worded.holds,
+        words={place: worded.words(at) for place, at in enumerate(roles.variables) if at in worded.cells},
+        answers=worded.answers,
     )
+
+
+def read_frame(data: object, options: ReadOptions, language: Language) -> Frame:
+    """The table's headings and cells, before any is read as a number. Raises MatrixFound."""
+    frame = load_frame(data, options)
+    return (transposed(frame) if options.transpose else frame).labelled(language)
 
 
 def _is_amount(column: int, contents: Contents, choices: Choices) -> bool:
@@ -106,14 +124,16 @@ def _check_variables(frame: Frame, contents: Contents, variables: list[int]) -> 
             contents.refuse(column)
 
 
-def _column_notes(frame: Frame, contents: Contents, choices: Choices, roles: Roles) -> list[Message]:
+def _column_notes(frame: Frame, contents: Contents, choices: Choices, roles: Roles, worded: Worded) -> list[Message]:
     notes = role_notes(frame, contents.kinds, roles, names_guessed=choices.names is None)
-    if choices.variables is None:
-        notes += doubts(frame, contents.kinds, roles.variables, contents.numbers)
+    notes += worded.notes(frame, roles)
+    amounts = [column for column in roles.variables if column not in worded.cells]
+    if choices.variables is None and amounts:
+        notes += doubts(frame, contents.kinds, amounts, contents.numbers)
     for key, columns in contents.recoded.items():
-        notes += about_columns(key, frame, [column for column in roles.variables if column in columns])
-    notes += code_doubts(frame, roles.variables, contents.numbers)
-    return notes + about_columns("reading.percent", frame, percentages(frame, roles.variables))
+        notes += about_columns(key, frame, [column for column in amounts if column in columns])
+    notes += code_doubts(frame, amounts, contents.numbers)
+    return notes + about_columns("reading.percent", frame, percentages(frame, amounts))
 
 
 def _text_column(frame: Frame, column: int | None, keep: Mask) -> TextColumn | None:

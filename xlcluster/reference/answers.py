@@ -39,27 +39,34 @@ def expected_answers(
     """`labels` are those of the rows in use. `centres` is (k, d), scaled, with NaN for a cluster not in use."""
     clusters = len(centres)
     expected = {
-        "result_cluster": points.by_row(labels),
         "result_centroids": np.where(points.wanted, points.scaling.undo(centres), np.nan),
         "centre": centres,
         "result_sse": np.array(sse_of(points.array, labels)),
-        "size": arrays.sizes(labels, clusters).astype(float),
     }
-    if len(labels) <= MAX_SILHOUETTE_ROWS:
-        scores = silhouettes(distance.between(points.array, points.array), labels, clusters).scores
-        scores = scores if labels.max() <= MAX_CLUSTERS else scores * np.nan
-        expected |= {"silhouette": points.by_row(scores), "result_silhouette": np.array(scores.mean())}
     if "input_new" in inputs:
         expected["result_new"] = _new_labels(inputs, points, centres, distance)
+    unknown = np.full((min(clusters, settings.clusters), settings.variables), np.nan)
+    expected["segment_mean"] = arrays.means(points.scaling.filled, labels, unknown).T
+    matrix = distance.between(points.array, points.array) if len(labels) <= MAX_SILHOUETTE_ROWS else None
+    expected |= expected_without_centres(settings, inputs, points, labels, clusters, matrix)
+    return expected | _components(settings, points)
+
+
+def expected_without_centres(
+    settings: Settings, inputs: Inputs, points: Points, labels: Integers, clusters: int, matrix: Floats | None
+) -> Expected:
+    """What needs no means. `matrix` has the distances between the rows in use, unless they are too many."""
+    expected = {"result_cluster": points.by_row(labels), "size": arrays.sizes(labels, clusters).astype(float)}
+    if matrix is not None:
+        scores = silhouettes(matrix, labels, clusters).scores
+        scores = scores if labels.max() <= MAX_CLUSTERS else scores * np.nan
+        expected |= {"silhouette": points.by_row(scores), "result_silhouette": np.array(scores.mean())}
     if settings.classes and labels.max() <= MAX_CLUSTERS:
         classes = np.array(inputs.texts("input_classes"), dtype=object)[points.rows].tolist()
         table = agreement.cross_table(labels, classes, min(clusters, MAX_CLUSTERS), settings.classes)
         expected["result_errors"] = np.array(table.sum() - agreement.matched_rows(table))
         expected["result_agreement"] = np.array(agreement.adjusted_rand(table))
-    listed = min(clusters, settings.clusters)
-    unknown = np.full((listed, settings.variables), np.nan)
-    expected["segment_mean"] = arrays.means(points.scaling.filled, labels, unknown).T
-    return expected | expected_descriptions(settings, inputs, points, labels) | _components(settings, points)
+    return expected | expected_descriptions(settings, inputs, points, labels)
 
 
 def expected_descriptions(settings: Settings, inputs: Inputs, points: Points, labels: Integers) -> Expected:

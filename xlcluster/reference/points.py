@@ -14,7 +14,7 @@ from xlcluster.limits import MAX_WEIGHT
 from xlcluster.measures import ties
 from xlcluster.measures.arrays import Booleans, Floats, Integers, placed
 from xlcluster.measures.distances import Distance
-from xlcluster.measures.scaling import SCALES, Scaling, scaling, weight_factors
+from xlcluster.measures.scaling import SCALES, Scaling, applied_scale, scaling, weight_factors
 
 # Arrays by their meaning, or by a result's defined name. NaN is where there is nothing to say.
 Expected = dict[str, Floats]
@@ -77,6 +77,7 @@ def stored_points(settings: Settings, inputs: Inputs) -> Points:
         if name in inputs:
             inputs.require(name, 0 <= tolerance < 1)
     scale = inputs.choice("input_scale", SCALES, settings.scale) if settings.scaled else None
+    scale = applied_scale(scale, settings.keeps_origin)
     return Points(
         scaling=scaling(values[used], scale, logs=_logs(settings, inputs), factors=_factors(settings, inputs)),
         rows=np.flatnonzero(used),
@@ -98,11 +99,13 @@ def _logs(settings: Settings, inputs: Inputs) -> Booleans | None:
 
 
 def _factors(settings: Settings, inputs: Inputs) -> Floats | None:
-    if not settings.weighted:
-        return None
+    return weight_factors(stored_weights(inputs), settings.weight_power) if settings.weighted else None
+
+
+def stored_weights(inputs: Inputs) -> Floats:
     weights = inputs.numbers("input_weights")
     inputs.require("input_weights", (weights >= 0) & (weights <= MAX_WEIGHT) & (weights > 0).any())
-    return weight_factors(weights.ravel(), settings.weight_power)
+    return weights.ravel()
 
 
 def expected_points(points: Points) -> Expected:

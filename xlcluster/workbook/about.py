@@ -35,6 +35,8 @@ def _facts(draft: Draft) -> list[Item]:
         **plan.choices,
         "version": Message("about.version_value", version=__version__, format=FORMAT_VERSION),
     }
+    if not plan.settings.has_means:
+        del facts["scale"]
     lines = [draft.say("about.fact", name=Message(f"about.{key}"), value=value) for key, value in facts.items()]
     return [*(Text(line, "label") for line in lines), *(Text(draft.say.say(note)) for note in plan.notes)]
 

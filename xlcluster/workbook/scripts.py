@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.resolving import locate
@@ -20,7 +21,7 @@ _SCALES = {
 
 
 class Scripts:
-    """Both begin by reading the points into X, scaled. A method then adds its own lines."""
+    """Both begin by reading the points into X, scaled, where the data is numbers. A method then adds its own lines."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -28,7 +29,8 @@ class Scripts:
         path = _quoted(draft.say("about.file_name"))
         self.python = [f"import numpy as np, pandas as pd; path = {path}"]
         self.r = [f"path <- {path}"]
-        self.read("X", self.named["input_data"])
+        if draft.settings.has_means:
+            self.read("X", self.named["input_data"])
         if draft.settings.fills_gaps:
             self.python.append("X = pd.DataFrame(X); X = X.fillna(X.mean()).to_numpy()")
             self.r.append("X <- apply(X, 2, function(x) replace(x, is.na(x), mean(x, na.rm = TRUE)))")
@@ -48,6 +50,21 @@ class Scripts:
         if has_spare:
             filled = f"!is.na({variable})"
             self.r.append(f"{variable} <- {variable}[rowSums({filled}) > 0, colSums({filled}) > 0, drop = FALSE]")
+
+    def read_words(self, variable: str, block: Block) -> None:
+        """Read a block as a matrix of text, in lower case."""
+        cells = self._python_cells(block, ", dtype=str, na_filter=False")
+        self.python.append(f"{variable} = np.char.lower(np.char.strip({cells}.to_numpy(str)))")
+        self.r.append(f"{variable} <- tolower(as.matrix({self._r_cells(block, 'text')}))")
+
+    def read_choice(self, variable: str, menu: Block, in_r: Mapping[str, str]) -> None:
+        """Read a drop-down as its code. `in_r` has the codes that R spells otherwise."""
+        assert isinstance(menu.choices, Mapping)
+        labels = {code: _quoted(label) for code, label in menu.choices.items()}
+        cases = ", ".join(f'{label}: "{code}"' for code, label in labels.items())
+        self.python.append(f"{variable} = {{{cases}}}[{self._python_cells(menu)}.iat[0, 0]]")
+        cases = ", ".join(f'{label} = "{in_r.get(code, code)}"' for code, label in labels.items())
+        self.r.append(f"{variable} <- switch({self._r_cells(menu, 'text')}[[1]], {cases})")
 
     def scale(self, variable: str) -> None:
         """Scale a matrix as the data is scaled."""
@@ -85,10 +102,10 @@ class Scripts:
             self.python.append(f"spread = spread / np.maximum(weights.T ** {settings.weight_power}, {LEAST_FACTOR})")
             self.r.append(f"by[2, ] <- by[2, ] / pmax(c(weights)^{settings.weight_power}, {LEAST_FACTOR})")
 
-    def _python_cells(self, block: Block) -> str:
+    def _python_cells(self, block: Block, more: str = "") -> str:
         sheet, area = locate(self._draft.book.places, block)
         cells = f'skiprows={area.top}, nrows={area.height}, usecols="{letters(area.left)}:{letters(area.right)}"'
-        return f"pd.read_excel(path, {_quoted(sheet)}, header=None, {cells})"
+        return f"pd.read_excel(path, {_quoted(sheet)}, header=None, {cells}{more})"
 
     def _r_cells(self, block: Block, kind: str) -> str:
         sheet, area = locate(self._draft.book.places, block)

@@ -10,9 +10,9 @@ from xlcluster.reading.columns.kinds import Kinds
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.table import Reason
 
-_NOT_NUMBERS = (Reason.TEXT, Reason.DATE, Reason.EMPTY, Reason.STRAY)
+_NOT_NUMBERS = (Reason.TEXT, Reason.DATE, Reason.EMPTY, Reason.STRAY, Reason.NOT_YES_OR_NO)
 _BEST_NAMES_FIRST = (Reason.TEXT, Reason.IDENTIFIER, Reason.DATE)
-_DISTINCT_SHARE = 0.8
+DISTINCT_SHARE = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ def _best_names(frame: Frame, unused: dict[int, Reason]) -> int | None:
     variety = {}
     for column in candidates:
         variety[column] = len(set(frame.body.column_texts(column)) - {""}) / len(frame.body)
-        if variety[column] >= _DISTINCT_SHARE:
+        if variety[column] >= DISTINCT_SHARE:
             return column
     filled = [column for column in variety if (frame.body.forms[:, column] != Form.BLANK).mean() > 0.5]
     return max(filled, key=variety.__getitem__, default=None)

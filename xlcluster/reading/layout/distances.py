@@ -12,6 +12,8 @@ from xlcluster.language import InputError
 from xlcluster.reading.cells.forms import MINUS, any_by_column, any_by_row, is_number, is_present
 from xlcluster.reading.cells.grid import Grid, Positions, Values, distinct
 from xlcluster.reading.layout.rows import is_remark
+from xlcluster.reading.options import ReadOptions
+from xlcluster.table import Holds
 
 _FEWEST_ITEMS = 3
 _MOST_EXTRA_ROWS = 10
@@ -20,9 +22,20 @@ _SYMMETRIC_SHARE = 0.8  # a typing slip must not turn distances into variables
 _NOT_A_DIGIT = re.compile(r"\D")
 
 
-def refuse_distances(grid: Grid, headings: Sequence[str] = ()) -> None:
-    if find_distances(grid, headings) is not None:
-        raise InputError("reading.distance_matrix")
+class MatrixFound(InputError):
+    """It ends the search for a table. A method that takes distances goes on to read them."""
+
+    def __init__(self, grid: Grid, headings: Sequence[str]) -> None:
+        super().__init__("reading.distance_matrix")
+        self.grid = grid
+        self.headings = headings
+
+
+def stop_at_distances(grid: Grid, options: ReadOptions, headings: Sequence[str] = ()) -> None:
+    """Whoever names the columns means them as variables."""
+    is_declared = options.accepts == (Holds.DISTANCES,)
+    if is_declared or (options.columns is None and find_distances(grid, headings) is not None):
+        raise MatrixFound(grid, headings)
 
 
 def find_distances(grid: Grid, headings: Sequence[str] = ()) -> Grid | None:

@@ -11,7 +11,7 @@ from xlcluster.language import InputError, Message, some
 from xlcluster.reading.cells.answers import answer_cells
 from xlcluster.reading.cells.forms import Form, is_meant_as_number, is_number
 from xlcluster.reading.cells.grid import Grid, Positions
-from xlcluster.reading.layout.distances import refuse_distances
+from xlcluster.reading.layout.distances import stop_at_distances
 from xlcluster.reading.layout.fields import check_field_counts, lacks_first_heading
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.layout.header import find_header
@@ -39,8 +39,7 @@ def _find(whole: Grid, options: ReadOptions, is_one_table: bool) -> Frame:
     if len(regions) > 1:
         raise InputError("reading.several_tables", ranges=some([region.span for region in regions]))
     grid = regions[0] if regions else whole
-    if options.columns is None:
-        refuse_distances(grid)
+    stop_at_distances(grid, options)
     outline = outline_of(grid)
     if is_meant_as_number(grid.forms).any():
         header = find_header(grid, outline, options.header_rows)

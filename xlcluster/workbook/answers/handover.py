@@ -13,6 +13,7 @@ from xlcluster.grid.blocks import Block, Selection, as_text, calc, numbering
 from xlcluster.grid.items import Columns, Gap
 from xlcluster.limits import MAX_CARRIED_CELLS
 from xlcluster.plan import SourcePlace
+from xlcluster.table import Holds
 from xlcluster.workbook.answers.membership import Membership
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.data import Data
@@ -26,7 +27,7 @@ def add_handover(draft: Draft, data: Data, members: Membership, figures: Sequenc
     same_sums = ",".join(f"{function}({keys})={function}({rows})" for function in ("COUNT", "SUM", "SUMSQ"))
     draft.checks.require("results", "results_in_order", f"AND({same_sums})")
 
-    places = draft.plan.order or _as_on_data(data)
+    places = draft.plan.order or _as_on_data(draft, data)
     is_whole = data.point.size * len(places) <= MAX_CARRIED_CELLS
     headings = {}
     for place in places:
@@ -50,8 +51,9 @@ def cluster_names(members: Membership, labels: Block) -> Block:
     return calc("cluster_name", labels.axes, f'IF({labels}="","",INDEX({known},{labels})&"")', names, width=16)
 
 
-def _as_on_data(data: Data) -> list[SourcePlace]:
-    variables = [SourcePlace("input_data", index) for index in range(data.variable.size)]
+def _as_on_data(draft: Draft, data: Data) -> list[SourcePlace]:
+    count = 0 if draft.settings.holds == Holds.DISTANCES else data.variable.size
+    variables = [SourcePlace("input_data", index) for index in range(count)]
     return [SourcePlace("input_names"), SourcePlace("input_classes"), *variables]
 
 
@@ -64,7 +66,9 @@ def _original_column(data: Data, place: SourcePlace, keys: Block) -> tuple[Block
     cells: Selection = source[:, place.column]
     values = source.values[:, place.column]
     formula = f"INDEX({cells},{keys})"
-    is_text = values.dtype == object
+    is_data = source is data.cells
+    is_text = values.dtype == object and not (is_data and all(isinstance(cell, float) for cell in values))
+    values = values if is_text else values.astype(float)
     if is_text or data.row_used or np.isnan(values).any():
         # A bare reference to an empty cell would show 0.
         formula = f'IF({formula}="","",{formula})'
@@ -72,7 +76,7 @@ def _original_column(data: Data, place: SourcePlace, keys: Block) -> tuple[Block
         "original_column",
         (data.point,),
         formula,
-        as_text(values) if is_text else values,
+        as_text(values) if is_text and not is_data else values,
         "text" if is_text else "plain",
         digits=source.digits,
     )

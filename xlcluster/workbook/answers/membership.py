@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,7 @@ class Centres:
     scaled: Block  # 0 for a cluster or a variable that is not in use
     original: Block
     means: Block  # scaled, for the sums of squares; the same block where the centres are means
+    headings: Sequence[Block] = ()  # columns that say which row each centre is, where it is one
 
 
 def membership(draft: Draft, space: Space, clusters: Clusters, final: Block) -> Membership:

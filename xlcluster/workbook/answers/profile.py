@@ -25,7 +25,7 @@ def add_profiles(
 ) -> None:
     draft = helpers.draft
     reach, typical, typical_name = _typical_rows(space, members, results)
-    profile = [members.sizes, centres.original, squares.cluster_sse, _silhouettes(space, members, results)]
+    profile = [members.sizes, centres.original, squares.cluster_sse, cluster_silhouettes(space, members, results)]
     page = draft.page("clusters", "answer")
     page.add(
         profile_chart(helpers, space, members, centres, squares.totals),
@@ -56,7 +56,7 @@ def _working(members: Membership, centres: Centres, squares: Variation) -> list[
     return [members.shown, members.occupied, *dict.fromkeys([centres.scaled, centres.means]), squares.scatter]
 
 
-def _silhouettes(space: Space, members: Membership, results: Results) -> Block | None:
+def cluster_silhouettes(space: Space, members: Membership, results: Results) -> Block | None:
     if not (found := results.silhouettes):
         return None
     cluster = members.clusters.axis

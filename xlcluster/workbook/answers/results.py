@@ -10,7 +10,7 @@ from xlcluster.grid.blocks import Block, calc, numbering, row_of
 from xlcluster.grid.items import Columns, Facts, Item, Panel, Text
 from xlcluster.limits import FAR, MAX_CLUSTERS
 from xlcluster.measures import oddities
-from xlcluster.measures.distances import Distance
+from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
 from xlcluster.workbook.answers.handover import add_handover, cluster_names
 from xlcluster.workbook.answers.membership import Centres, Membership
 from xlcluster.workbook.answers.silhouette import Compared, Silhouettes, has_silhouettes, matrix_if_few, silhouettes
@@ -35,8 +35,26 @@ def add_results(
     flags = [draft.checks.ok, data.row_used]
     to_each = distance.between(space.reference.array, centres.scaled.values[: max(members.array.max(initial=0), 1)])
     to_own = to_each[np.arange(len(to_each)), members.array - 1]
-    formula = distance.formula(space.points, row_of(centres.scaled, labels))
+    own_centre: object = row_of(centres.scaled, labels)
+    if distance not in (EUCLIDEAN, SQUARED):
+        # One engine cannot do arithmetic over a row that INDEX has picked.
+        formula = f"INDEX({centres.scaled},{labels})"
+        values = centres.scaled.values[labels.integers - 1]
+        own_centre = calc(centres.scaled.title, space.points.axes, formula, values, when=flags)
+        draft.page("own_centres", "machinery").add(Columns([numbering("row", data.point), own_centre], freeze=1))
+    formula = distance.formula(space.points, own_centre)
     to_centre = calc("distance_to_centre", (data.point,), formula, space.reference.by_row(to_own), when=flags)
+    return add_fit(draft, space, members, to_centre, distance=distance, matrix=matrix)
+
+
+def add_fit(
+    draft: Draft, space: Space, members: Membership, to_centre: Block, *, distance: Distance, matrix: Block | None
+) -> Results:
+    """The same from each row's distance to its centre, whatever that is."""
+    data = space.data
+    labels = members.labels
+    flags = [draft.checks.ok, data.row_used]
+    to_own = to_centre.array[space.reference.rows]
     if draft.settings.lesson:
         columns = [*data.row_headings(), labels, cluster_names(members, labels), to_centre]
         draft.page("results", "answer").add(Columns(columns))
@@ -72,11 +90,13 @@ def _add_silhouettes(
     if not (matrix or has_silhouettes(draft.settings)):
         return None
     own_matrix = None if matrix else matrix_if_few(space.points, distance)
+    rows = space.reference.rows
+    array = space.reference.array
     compared = Compared(
         points=space.points,
-        rows=space.reference.rows,
+        rows=rows,
         row_used=space.data.row_used,
-        distances=distance.between(space.reference.array, space.reference.array),
+        distances=matrix.values[np.ix_(rows, rows)] if matrix else distance.between(array, array),
         matrix=matrix or own_matrix,
     )
     cluster = members.clusters.axis

@@ -51,11 +51,12 @@ def add_answer_sheets(
     figures = [space.data.row_count, squares.cluster_count, squares.sse, squares.explained, silhouette, *agreement]
     listed = members.clusters.axis.twin(draft.settings.clusters)
     sizes = echo(members.sizes, (listed,))
+    which_rows = [echo(heading, (listed,)) for heading in centres.headings]
     shown_centres = echo(centres.original, (listed, space.data.variable))
     tables: list[Item] = [
-        Columns([*members.clusters.headings(listed, members.shown), sizes, shown_centres]),
+        Columns([*members.clusters.headings(listed, members.shown), sizes, *which_rows, shown_centres]),
         Columns([echo(figure, align="center") for figure in figures if figure]),
     ]
-    add_summary(draft, space, squares.totals, front, tables)
+    add_summary(draft, space, squares.totals if distance.needs_scaling else None, front, tables)
     if not draft.settings.lesson:
         add_segments(draft, space, members)

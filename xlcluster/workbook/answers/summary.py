@@ -14,11 +14,11 @@ from xlcluster.measures.scaling import DOMINANT_SHARE, SCALES, one_dominates
 from xlcluster.notation.formulas import quote
 from xlcluster.workbook.answers.variation import Totals
 from xlcluster.workbook.checks import traffic_light
-from xlcluster.workbook.draft import Draft, Page, Words
+from xlcluster.workbook.draft import Draft, Page, Words, literal
 from xlcluster.workbook.inputs.space import Space
 
 _SCREEN_COLUMNS = 13
-_STATED_CHOICES = ("linkage", "cut", "start")
+_STATED_CHOICES = ("distance", "linkage", "cut", "start")
 
 
 @dataclass
@@ -43,10 +43,10 @@ class Front:
     beside_second: list[Item] = field(default_factory=list)
 
 
-def add_summary(draft: Draft, space: Space, totals: Totals, front: Front, tables: list[Item]) -> Page:
-    """Call it after the last check."""
+def add_summary(draft: Draft, space: Space, totals: Totals | None, front: Front, tables: list[Item]) -> Page:
+    """Call it after the last check. With the `totals` it warns of a variable that outweighs the others."""
     status = draft.checks.status(front.success)
-    notices = [*front.notices, *_dominant_variable(draft, space, totals)]
+    notices = [*front.notices, *(_dominant_variable(draft, space, totals) if totals else [])]
     page = draft.page("summary", "front", note="")
     page.add(
         Text(status, "status", 1),
@@ -87,7 +87,7 @@ def _guidance(draft: Draft) -> list[Item]:
     """What to do with a template, or what to look at and try in a lesson."""
     settings = draft.settings
     if settings.template:
-        key = "sheets.summary.template"
+        key = f"sheets.templates.{settings.method}"
     elif settings.lesson:
         key = f"examples.{settings.example}.lesson" if settings.example else f"sheets.lessons.{settings.method}"
     else:
@@ -110,6 +110,7 @@ def _choices(draft: Draft, space: Space) -> Block:
     facts += [("source", plan.source)] if plan.settings.example else []
     others = " ".join(draft.say("about.fact", name=Message(f"about.{key}"), value=value) + "." for key, value in facts)
     words = draft.words("one_after_another", first=scaling, second=others)
+    words = words if plan.settings.has_means else Words(literal(others), others)
     return calc("choices", (), words.formula, words.value)
 
 

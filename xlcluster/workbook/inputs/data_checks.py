@@ -13,6 +13,7 @@ _ROWS_WATCHED_BELOW = 1000
 
 
 def check_data(draft: Draft, data: Data) -> None:
+    _check_size(draft, data)
     _check_cells(draft, data)
     _check_surroundings(draft, data)
     if draft.settings.template and data.names:
@@ -20,16 +21,28 @@ def check_data(draft: Draft, data: Data) -> None:
     _highlight_faults(draft, data)
 
 
+def check_outline(draft: Draft, data: Data) -> None:
+    """Only what holds for any cells, words included."""
+    _check_size(draft, data)
+    _check_surroundings(draft, data)
+
+
+def _check_size(draft: Draft, data: Data) -> None:
+    cells = data.cells
+    built_for = constant("cells_built_for", (), draft.settings.rows * draft.settings.variables)
+    draft.checks.figures += [built_for, data.row_count]
+    is_kept = f"AND(ROWS({cells})*COLUMNS({cells})={built_for},{data.row_numbers[0]}=1)"
+    draft.checks.require("inputs", "rows_kept", is_kept)
+
+
 def _check_cells(draft: Draft, data: Data) -> None:
     settings, checks, cells = draft.settings, draft.checks, data.cells
-    built_for = constant("cells_built_for", (), settings.rows * settings.variables)
     width = f"SUM({data.variable_used})" if data.variable_used else f"COLUMNS({cells})"
     gap_count = int(draft.inputs.number("input_gaps", 0))
     gaps = calc("gaps", (), f"{data.row_count}*{width}-COUNT({cells})", gap_count)
     allowed = draft.given("input_gaps", "gaps_allowed", (), 0, "count") if settings.fills_gaps else None
-    checks.figures += filter(None, (built_for, data.row_count, gaps, allowed))
+    checks.figures += filter(None, (gaps, allowed))
 
-    checks.require("inputs", "rows_kept", f"AND(ROWS({cells})*COLUMNS({cells})={built_for},{data.row_numbers[0]}=1)")
     if settings.spare_room:
         checks.require("inputs", "has_data", f"COUNTA({cells})>0", data.row_count.value > 0)
     checks.require("inputs", "no_text", f"COUNTA({cells})=COUNT({cells})")

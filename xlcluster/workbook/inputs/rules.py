@@ -28,7 +28,8 @@ class Ties:
 
     def limit_for(self, distance: Distance, smallest: object) -> str:
         """For a distance that may be another than the method's own."""
-        margin = f"{self.squared_margin}" if distance.power == 2 else f"SQRT({self.squared_margin})"
+        # Only a method's own distance can be without units.
+        margin = (f"{self.margin}", f"SQRT({self.squared_margin})", f"{self.squared_margin}")[distance.power]
         return ties.limit_formula(smallest, self.leeway, margin)
 
 

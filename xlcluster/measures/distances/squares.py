@@ -1,28 +1,22 @@
-"""Distances between rows."""
+"""Euclidean distance and its square: the ones that means belong with."""
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Mapping
 
 import numpy as np
 
 from xlcluster.measures.arrays import Floats
+from xlcluster.measures.distances.base import Distance, Side, Term
 
 _CACHE_SIZED = 50_000  # numbers
 
 
-class Distance(Protocol):
-    power: int  # 2 if it is in the data's units squared
-
-    def between(self, points: Floats, others: Floats) -> Floats:
-        """(n, d) and (k, d) to (n, k)."""
-
-    def formula(self, point: object, other: object) -> str:
-        """The same for two ranges of one row each."""
-
-
-class SquaredEuclidean:
+class SquaredEuclidean(Distance):
     power = 2
+    weight_power = 0.5
+    python = 'pdist(X, "sqeuclidean")'
+    r = "dist(X)^2"
 
     def between(self, points: Floats, others: Floats) -> Floats:
         distances = np.zeros((len(others), len(points)))
@@ -37,15 +31,29 @@ class SquaredEuclidean:
     def formula(self, point: object, other: object) -> str:
         return f"SUMXMY2({point},{other})"
 
+    def terms(self, x: Side, y: Side) -> dict[str, Term]:
+        return {
+            "difference": Term(f"{x.cell}-{y.cell}", x.values - y.values, gathered_by=""),
+            "square": Term(f"({x.cell}-{y.cell})^2", (x.values - y.values) ** 2),
+        }
 
-class Euclidean:
-    power = 1
+
+class Euclidean(Distance):
+    weight_power = 0.5
+    python = "pdist(X)"
+    r = "dist(X)"
 
     def between(self, points: Floats, others: Floats) -> Floats:
         return np.sqrt(SQUARED.between(points, others))
 
     def formula(self, point: object, other: object) -> str:
         return f"SQRT({SQUARED.formula(point, other)})"
+
+    def terms(self, x: Side, y: Side) -> dict[str, Term]:
+        return SQUARED.terms(x, y)
+
+    def from_totals(self, totals: Mapping[str, object]) -> str:
+        return f"SQRT({totals['square']})"
 
 
 SQUARED = SquaredEuclidean()
