@@ -31,7 +31,7 @@ from xlcluster.table import Holds, Table, TextColumn
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
-_WITHOUT_MEANS = {"centres": "medoids", "scaled": False, "logged": False, "weighted": False, "components": False}
+_WITHOUT_MEANS: dict[str, Any] = dict(centres="medoids", scaled=False, logged=False, weighted=False, components=False)
 _SPARE_CLASSES = 3
 _FEWEST_ROWS_FOR_KEY = 6
 _DECIDING_SHARE = 0.9
@@ -151,7 +151,8 @@ class Problem:
         table = self.table
         fills_gaps = bool(np.isnan(table.values).any())
         # Even with no scaling, the scaled sheet moves a constant or far-off variable to 0, so that it blurs nothing.
-        is_moved = bool(self.points.scaling.centre.any())
+        # A distance that allows no such move still takes that sheet, in place of the check for far-off values.
+        is_moved = bool(self.points.scaling.centre.any()) or self.keeps_origin
         is_logged = self.logs is not None
         is_weighted = self.options.weights is not None
         classes = len(self.classes) and len(self.classes) + _SPARE_CLASSES
@@ -163,7 +164,7 @@ class Problem:
             "variables": len(table.variables),
             "classes": classes,
             "scale": self.scale[0],
-            "scaled": self.scale[0] != "none" or fills_gaps or is_moved or is_logged or is_weighted or self.keeps_origin,
+            "scaled": self.scale[0] != "none" or fills_gaps or is_moved or is_logged or is_weighted,
             "logged": is_logged,
             "weighted": is_weighted,
             "weight_power": self.weight_power,

@@ -56,7 +56,9 @@ def read_matrix(found: MatrixFound, options: ReadOptions, source: str) -> Table:
 def _declared_square(grid: Grid, headings: Sequence[str]) -> Grid:
     """For a matrix that its shape does not give away, often for a fault that should then be named."""
     numbers = is_number(grid.forms)
-    rows = np.array([row for row in np.flatnonzero(any_by_row(numbers)) if not is_remark(grid, row)], dtype=np.intp)
+    rows = np.array(
+        [row for row in np.flatnonzero(any_by_row(numbers)).tolist() if not is_remark(grid, row)], dtype=np.intp
+    )
     columns = np.flatnonzero(any_by_column(numbers[rows]))
     if len(rows) > 2 and len(columns) > 2:
         top = grid.row_texts(rows[0])
@@ -113,9 +115,9 @@ def _lacks_diagonal(cells: Values, down: Sequence[str], across: Sequence[str]) -
     if len(cells) > 2 and (edge == 1).all() and np.nanmax(np.abs(cells)) == 1:
         raise InputError("reading.similarities")
     if all(down) and all(across) and is_triangle:
-        return down != across and (edge.any() or set(down) != set(across))
+        return down != across and (bool(edge.any()) or set(down) != set(across))
     # A single slip among zeros is reported as one.
-    return is_triangle and 2 * np.count_nonzero(edge) > len(edge)
+    return is_triangle and 2 * int(np.count_nonzero(edge)) > len(edge)
 
 
 def _with_unlisted_item(

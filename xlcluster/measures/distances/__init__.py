@@ -1,7 +1,11 @@
-"""Distances between rows. A new one is a class, a place in DISTANCES, and its words in locales/*/methods/distances.toml."""
+"""Distances between rows.
+
+A new one is a class, a line in DISTANCES, and its words in locales/*/methods/distances.toml.
+"""
 
 from xlcluster.measures.distances.base import Distance as Distance
-from xlcluster.measures.distances.categories import Gower, Jaccard, Matching
+from xlcluster.measures.distances.categories import Gower as Gower
+from xlcluster.measures.distances.categories import Jaccard, Matching
 from xlcluster.measures.distances.numbers import Canberra, Chebyshev, Correlation, Manhattan
 from xlcluster.measures.distances.squares import EUCLIDEAN as EUCLIDEAN
 from xlcluster.measures.distances.squares import SQUARED as SQUARED

@@ -79,7 +79,8 @@ class Gower(Distance):
 
     def between(self, points: Floats, others: Floats) -> Floats:
         variables = zip(by_variable(points, others), self.is_category, self.shares, strict=True)
-        return reduce(np.add, (share * ((x != y) if kind else np.abs(x - y)) for (x, y), kind, share in variables))
+        parts = (share * ((x != y) if kind else np.abs(x - y)) for (x, y), kind, share in variables)
+        return np.asarray(reduce(np.add, parts))
 
     def formula(self, point: object, other: object) -> str:
         kind = self.category_cells

@@ -83,6 +83,8 @@ def _best_start(problem: Problem, pairs: Pairs, clusters: int) -> tuple[str, Int
 
 def _names(problem: Problem, rows: Integers) -> list[object]:
     names = problem.table.names
+    if names and len(set(names.cells)) < problem.rows:
+        names = None
     return [
         (names and names.cells[row - 1][:40]) or Message("terminal.row_number", number=row) for row in rows.tolist()
     ]

@@ -82,7 +82,9 @@ def add_scaled(draft: Draft, data: Data, points: Points) -> Scaled:
     centres = ",".join(centre for centre, _ in formulas)
     spreads = ",".join(spread for _, spread in formulas)
     formula = f"IF({high}={low},{low},CHOOSE(MAX({number},1),{centres}))"
-    centre = statistic("centre", f"IF({number}=1,0,{formula})" if draft.settings.keeps_origin else formula, scaling.centre)
+    if draft.settings.keeps_origin:
+        formula = f"IF({number}=1,0,{formula})"
+    centre = statistic("centre", formula, scaling.centre)
     formula = transforms.weighed(f"IF({high}={low},1,CHOOSE(MAX({number},1),{spreads}))")
     spread = statistic("spread", formula, scaling.spread)
 

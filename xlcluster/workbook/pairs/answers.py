@@ -87,7 +87,7 @@ def _add_without_means(
 
     silhouette = results.silhouettes.overall if results.silhouettes else None
     overall = [data.row_count, count, medoids.cost, silhouette, *agreement]
-    shown = [echo(block, (listed,)) for block in (members.sizes, medoids.headings[-1])]
+    shown = [echo(block, (listed,)) for block in (members.sizes, *medoids.headings)]
     shown += [echo(values, (listed, data.variable))] if values else []
     tables: list[Item] = [
         Columns([*members.clusters.headings(listed, members.shown), *shown]),

@@ -82,7 +82,9 @@ def variable_headings(data: Data, indices: Sequence[int], *blocks: Block) -> dic
     """For blocks that have a column for only those variables."""
     formulas = ByColumn([f'{data.labels[index]}&""' for index in indices])
     names = as_text(data.labels.array)[list(indices)]
-    return {block: calc("variable", (None, *block.axes[1:]), formulas, names, "header") for block in blocks}
+    return {
+        block: calc("variable", (None, block.columns), formulas, names, "header") for block in blocks if block.columns
+    }
 
 
 def _comparable(cell: object) -> str:

@@ -21,12 +21,16 @@ from xlcluster.workbook.pairs.cells import PairCells
 class Medoids:
     rows: Block
     names: Block | None
+    has_unique_names: bool
     to_own: Block  # from each row
     cost: Block
 
     @property
     def headings(self) -> list[Block]:
-        return [self.rows, self.names] if self.names else [self.rows]
+        """The fewest columns that say which row each is."""
+        if not self.names:
+            return [self.rows]
+        return [self.names] if self.has_unique_names else [self.rows, self.names]
 
     def values_of(self, source: Block, title: str, members: Membership, look: str, otherwise: str = EMPTY) -> Block:
         """Each medoid's row of a table."""
@@ -68,7 +72,8 @@ def add_medoids(draft: Draft, pairs: PairCells, members: Membership, matrix: Blo
         Columns([*data.row_headings(), *by_row, to_own]),
     ]
     draft.page("medoid_working", "machinery").add(*items)
-    return Medoids(rows=rows, names=names, to_own=to_own, cost=cost)
+    is_unique = bool(data.names and len(set(data.names.array.tolist())) == data.point.size)
+    return Medoids(rows=rows, names=names, has_unique_names=is_unique, to_own=to_own, cost=cost)
 
 
 def medoid_centres(space: Space, members: Membership, medoids: Medoids) -> Centres:
@@ -79,7 +84,7 @@ def medoid_centres(space: Space, members: Membership, medoids: Medoids) -> Centr
     formula = f"IF({members.sizes}=0,{scaled},AVERAGEIF({members.final},{members.clusters.numbers},{space.points}))"
     values = arrays.means(space.reference.array, members.array, scaled.values)
     means = calc(space.title("mean"), scaled.axes, formula, values, when=[members.shown], otherwise="0")
-    return Centres(scaled=scaled, original=original, means=means, headings=medoids.headings[-1:])
+    return Centres(scaled=scaled, original=original, means=means, headings=medoids.headings)
 
 
 def _totals(draft: Draft, pairs: PairCells, members: Membership, matrix: Block) -> tuple[Block, Block]:

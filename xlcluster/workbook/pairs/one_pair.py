@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from xlcluster.grid.blocks import Block, as_text, calc
 from xlcluster.grid.items import Columns, Facts, Item, Printed
 from xlcluster.language import Message
@@ -44,7 +42,7 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
         column = calc(Message(f"blocks.terms.{key}"), (data.variable,), term.formula, term.values, when=[valid])
         columns.append(column)
         if term.gathered_by:
-            figure = {"SUM": np.sum, "MAX": np.max}[term.gathered_by](term.values)
+            figure = term.values.max() if term.gathered_by == "MAX" else term.values.sum()
             totals[key] = calc(column.title, (), f"{term.gathered_by}({column})", figure, column.look, when=[valid])
     (found,) = pairs.distance.between(x.values.T, y.values.T)
     distance = calc("distance", (), pairs.distance.from_totals(totals), found, when=[valid], meaning="pair_distance")
