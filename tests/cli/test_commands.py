@@ -72,7 +72,7 @@ def test_options_reach_the_workbook(line):
 def test_every_example_is_listed(capsys):
     assert run("example") == 0
     listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()[:-2]]
-    assert listed[0] == "xyz" and listed[-1] == "template" and len(listed) == 10
+    assert listed[0] == "xyz" and listed[-1] == "template" and len(listed) == 11
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def _cluster(method: Method[Any], say: Language, given: Given) -> int:
     force = given.pop("force")
     output = given.pop("output", None)
     source = given["data"]
-    stem = method.name if source == "-" else f"{Path(source).stem[:_LONGEST_STEM]}-{method.name}"
+    stem = usual_stem(source, method.name)
     export = given.pop("export", None)
     sources = method.options(**given).files
     path = _target(output, stem, force, sources)
@@ -39,22 +39,27 @@ def _cluster(method: Method[Any], say: Language, given: Given) -> int:
     return 0
 
 
+def usual_stem(source: str, method: str) -> str:
+    """Of the workbook's name, when none is given."""
+    return method if source == "-" else f"{Path(source).stem[:_LONGEST_STEM]}-{method}"
+
+
 def _example(say: Language, given: Given) -> int:
     from xlcluster.examples.catalogue import EXAMPLES, example
-    from xlcluster.examples.template import template
+    from xlcluster.examples.template import TEMPLATES
 
-    names = (*EXAMPLES, "template")
+    names = (*EXAMPLES, *TEMPLATES)
     name = given.get("name")
     if name is None:
-        tell(*(f"{known:<11}{say(f'examples.{known}.summary')}" for known in names), "", say("terminal.pick_example"))
+        tell(*(f"{known:<23}{say(f'examples.{known}.summary')}" for known in names), "", say("terminal.pick_example"))
         return 0
     if name not in names:
         raise InputError("errors.unknown_example", name=name, choices=names)
     if given["lesson"] and given["full"]:
         raise InputError("errors.lesson_and_full")
     path = _target(given.get("output"), name, given["force"])
-    if name == "template":
-        return _write(say, template(say), path, given["force"], [])
+    if name in TEMPLATES:
+        return _write(say, TEMPLATES[name](say), path, given["force"], [])
     result = example(name, say.code, lesson=False if given["full"] else given["lesson"] or None)
     return _write(say, result.plan, path, given["force"], result.summary())
 

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from xlcluster.building import save_plan
 from xlcluster.examples.catalogue import EXAMPLES, example
-from xlcluster.examples.template import template
+from xlcluster.examples.template import TEMPLATES
 from xlcluster.language import Language
 from xlcluster.plan import Plan
 
 
 def shipped() -> Iterator[tuple[Path, Plan]]:
     for code in ("en", "pt"):
-        yield Path("templates", f"kmeans-{code}.xlsx"), template(Language(code))
+        for template in TEMPLATES.values():
+            plan = template(Language(code))
+            yield Path("templates", f"{plan.settings.method}-{code}.xlsx"), plan
         for name in EXAMPLES:
             yield Path("sample_workbooks", f"{name}-{code}.xlsx"), example(name, code).plan
 

@@ -1,4 +1,4 @@
-"""The blank workbook for people without Python: the dynamic layout with nothing in it."""
+"""The blank workbooks for people without Python."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from xlcluster.format.inputs import Inputs
 from xlcluster.language import Language, Message
+from xlcluster.methods.hierarchical.planning import template as hierarchical_template
 from xlcluster.methods.kmeans import KMeansSettings
 from xlcluster.methods.kmeans.planning import DYNAMIC_CLUSTERS
 from xlcluster.plan import Plan
 
 
 def template(say: Language) -> Plan:
+    """The dynamic layout of k-means, with nothing in it."""
     settings = KMeansSettings(
         layout="dynamic",
         language=say.code,
@@ -38,3 +40,7 @@ def template(say: Language) -> Plan:
         "iterations": str(settings.iterations),
     }
     return Plan(settings=settings, inputs=inputs, source=Message("about.pasted"), choices=choices)
+
+
+# By their names under `xlcluster example`.
+TEMPLATES = {"hierarchical-template": hierarchical_template, "template": template}

@@ -10,9 +10,10 @@ from xlcluster.format.settings import Settings
 from xlcluster.limits import MAX_CLUSTERS, MAX_SILHOUETTE_ROWS
 from xlcluster.measures import agreement, arrays, association, components
 from xlcluster.measures.arrays import Floats, Integers
-from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
+from xlcluster.measures.distances import EUCLIDEAN, Distance
 from xlcluster.measures.quality import sample_rows, silhouettes
 from xlcluster.reference.points import Expected, Points
+from xlcluster.reference.scoring import rule_of
 
 
 def sse_of(points: Floats, labels: Integers) -> float:
@@ -46,7 +47,7 @@ def expected_answers(
     if "input_new" in inputs:
         expected["result_new"] = _new_labels(inputs, points, centres, distance)
     unknown = np.full((min(clusters, settings.clusters), settings.variables), np.nan)
-    expected["segment_mean"] = arrays.means(points.scaling.filled, labels, unknown).T
+    expected["segment_mean"] = np.where(points.wanted, arrays.means(points.scaling.filled, labels, unknown), np.nan).T
     matrix = distance.between(points.array, points.array) if len(labels) <= MAX_SILHOUETTE_ROWS else None
     expected |= expected_without_centres(settings, inputs, points, labels, clusters, matrix)
     return expected | _components(settings, points)
@@ -98,7 +99,5 @@ def _components(settings: Settings, points: Points) -> Expected:
 def _new_labels(inputs: Inputs, points: Points, centres: Floats, distance: Distance) -> Floats:
     values = inputs.numbers("input_new")
     is_complete = ((~np.isnan(values) == points.wanted) & (inputs.filled("input_new") == points.wanted)).all(axis=1)
-    scaled = np.nan_to_num(points.scaling.apply(values))
-    # The square keeps the order, and is what k-means itself compares.
-    distance = SQUARED if distance is EUCLIDEAN else distance
-    return np.where(is_complete, points.ties(distance).first_nearest(distance.between(scaled, centres)), np.nan)
+    labels = rule_of(points, centres, distance).labels(values[:, points.wanted])
+    return np.where(is_complete & (labels > 0), labels, np.nan)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -22,18 +23,21 @@ class Terms(Generic[Figure]):
     size_b: Figure
     size_new: Figure
     size_other: Figure
-    squared_gap: Figure  # between the means of the new group and the other
+    squared_gap: Figure  # between the centres of the new group and the other
 
 
-class Linkage(Protocol):
-    uses_means: bool
+class Linkage(ABC):
+    uses_means = False  # it measures between the groups' centres, and so needs Euclidean distances
+    at_midpoint = False  # a new group's centre is halfway between its parts' centres, not the mean of its rows
 
+    @abstractmethod
     def distances(self, terms: Terms[Floats]) -> Floats: ...
 
+    @abstractmethod
     def formula(self, terms: Terms[object]) -> str: ...
 
 
-class Ward:
+class Ward(Linkage):
     uses_means = True
 
     def distances(self, terms: Terms[Floats]) -> Floats:
@@ -45,7 +49,7 @@ class Ward:
         return f"SQRT({weight}*{terms.squared_gap})"
 
 
-class Centroid:
+class Centroid(Linkage):
     uses_means = True
 
     def distances(self, terms: Terms[Floats]) -> Floats:
@@ -55,9 +59,11 @@ class Centroid:
         return f"SQRT({terms.squared_gap})"
 
 
-class Average:
-    uses_means = False
+class Median(Centroid):
+    at_midpoint = True
 
+
+class Average(Linkage):
     def distances(self, terms: Terms[Floats]) -> Floats:
         return (terms.size_a * terms.to_a + terms.size_b * terms.to_b) / terms.size_new
 
@@ -65,9 +71,15 @@ class Average:
         return f"({terms.size_a}*{terms.to_a}+{terms.size_b}*{terms.to_b})/{terms.size_new}"
 
 
-class Complete:
-    uses_means = False
+class Weighted(Linkage):
+    def distances(self, terms: Terms[Floats]) -> Floats:
+        return (terms.to_a + terms.to_b) / 2
 
+    def formula(self, terms: Terms[object]) -> str:
+        return f"({terms.to_a}+{terms.to_b})/2"
+
+
+class Complete(Linkage):
     def distances(self, terms: Terms[Floats]) -> Floats:
         return np.maximum(terms.to_a, terms.to_b)
 
@@ -75,9 +87,7 @@ class Complete:
         return f"MAX({terms.to_a},{terms.to_b})"
 
 
-class Single:
-    uses_means = False
-
+class Single(Linkage):
     def distances(self, terms: Terms[Floats]) -> Floats:
         return np.minimum(terms.to_a, terms.to_b)
 
@@ -88,7 +98,14 @@ class Single:
 LINKAGES: dict[str, Linkage] = {
     "ward": Ward(),
     "centroid": Centroid(),
+    "median": Median(),
     "average": Average(),
+    "weighted": Weighted(),
     "complete": Complete(),
     "single": Single(),
 }
+
+
+def linkages_for(distance: str) -> list[str]:
+    """Those that suit a distance. The first is its default."""
+    return [name for name, linkage in LINKAGES.items() if distance == "euclidean" or not linkage.uses_means]

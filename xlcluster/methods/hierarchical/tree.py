@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xlcluster.limits import FAR
 from xlcluster.measures.arrays import Booleans, Floats, Integers
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.measures.quality import variance_ratio
@@ -16,7 +17,6 @@ from xlcluster.measures.ties import TieRule
 from xlcluster.methods.hierarchical.linkages import Linkage, Terms
 
 MOST_CLUSTERS_CHOSEN = 10
-PERFECT = 1e140  # the pseudo-F of clusters whose rows are all alike
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,7 @@ class Tree:
     tied: Booleans  # (n - 1,): another pair was as near
     sizes: Integers  # (2n - 1,)
     means: Floats  # (2n - 1, d)
+    centres: Floats  # (2n - 1, d): what the linkage measures between; the means, unless it takes midpoints
 
     @property
     def rows(self) -> int:
@@ -84,27 +85,72 @@ class Tree:
         return np.asarray(weights * np.square(self.means[self.older] - self.means[self.younger]).sum(axis=1))
 
     def pseudo_f(self) -> Floats:
-        """After each merge that leaves one of the candidate counts of clusters. Otherwise NaN."""
+        """After each merge. FAR where each cluster's rows are alike; NaN after the last, or if all rows are."""
         within = self.increases().cumsum()
         total = within[-1]
         clusters = np.arange(self.rows - 1, 0, -1)
-        is_candidate = np.isin(clusters, candidate_counts(self.rows)) & (total > 0)
         scores = variance_ratio(total - within, within, self.rows, clusters)
-        return np.where(is_candidate, np.where(within > total * self.ties.relative**2, scores, PERFECT), np.nan)
+        scores = np.where(within > total * self.ties.relative**2, scores, FAR)
+        return np.where((clusters > 1) & (total > 0), scores, np.nan)
 
-    def merges_made(self, clusters: int | None, threshold: float | None) -> int:
-        """By the number of clusters; or else by the threshold; or else where the pseudo-F is highest."""
-        if clusters:
-            return self.rows - clusters
-        if threshold is not None:
+    def rises(self) -> Floats:
+        """How much higher than each merge the next one is drawn: 0 for a tie, and after the last."""
+        following = np.r_[self.peaks[1:], 0]
+        return np.where(following > self.ties.limit(self.peaks), following - self.peaks, 0)
+
+    def cut_scores(self, has_means: bool) -> Floats:
+        """For each of the candidate counts of clusters: the pseudo-F, or else the rise; 0 where there is none."""
+        scores = np.nan_to_num(self.pseudo_f()) if has_means else self.rises()
+        return scores[[self.rows - count - 1 for count in candidate_counts(self.rows)]]
+
+    def best_count(self, has_means: bool) -> int:
+        """The fewest clusters among those that score highest; 1 if none scores."""
+        scores = self.cut_scores(has_means)
+        best = np.flatnonzero((scores > 0) & (scores * self.ties.leeway >= scores.max(initial=0)))
+        return candidate_counts(self.rows)[int(best[0])] if best.size else 1
+
+    def merges_made(self, clusters: int | None, threshold: float | None, *, has_means: bool = True) -> int:
+        """By the number of clusters; or else by the threshold; or else by the best score."""
+        if clusters is None and threshold is not None:
             return int((self.peaks <= self.ties.limit(threshold)).sum())
-        scores = self.pseudo_f()
-        best = np.flatnonzero(scores * self.ties.leeway >= np.fmax.reduce(scores))
-        return int(best[-1]) + 1 if best.size else self.rows - 1
+        return self.rows - (clusters or self.best_count(has_means))
+
+    def cophenetic(self) -> Floats:
+        """(n, n): the distance of the merge that first joins each two rows."""
+        joined = np.zeros((self.rows, self.rows))
+        members = [[row] for row in range(self.rows)]
+        for older, younger, height in zip(self.older, self.younger, self.heights, strict=True):
+            joined[np.ix_(members[older], members[younger])] = height
+            members.append(members[older] + members[younger])
+        return joined + joined.T
+
+    def cophenetic_correlation(self) -> float:
+        """NaN where all the distances, or all the merges, are alike."""
+        rows = np.arange(self.rows)
+        pairs = np.tri(self.rows, k=-1, dtype=bool)
+        both = np.array([self.between(rows, rows)[pairs], self.cophenetic()[pairs]])
+        varies = both.var(axis=1) > self.ties.relative * np.square(both).mean(axis=1)
+        return float(np.corrcoef(both)[0, 1]) if varies.all() else np.nan
+
+    def terms(self, step: int, others: Integers) -> Terms[Floats]:
+        """What a linkage needs to measure from that merge's new group to some others."""
+        a = self.older[step]
+        b = self.younger[step]
+        new = self.rows + step
+        sizes = self.sizes.astype(float)
+        return Terms(
+            to_a=self.between(a, others),
+            to_b=self.between(b, others),
+            size_a=sizes[a],
+            size_b=sizes[b],
+            size_new=sizes[new],
+            size_other=sizes[others],
+            squared_gap=np.square(self.centres[others] - self.centres[new]).sum(axis=1),
+        )
 
     def drawing(self) -> tuple[Integers, Floats]:
         """How many leaves lie left of each group, and its place along the dendrogram."""
-        offsets = np.zeros(len(self.sizes), dtype=np.int64)
+        offsets = np.zeros(len(self.sizes), dtype=np.intp)
         for step in reversed(range(self.rows - 1)):
             offsets[self.older[step]] = offsets[self.rows + step]
             offsets[self.younger[step]] = offsets[self.rows + step] + self.sizes[self.older[step]]
@@ -125,7 +171,7 @@ def value_ranks(points: Floats, ties: TieRule) -> Integers:
 
     Rows that are equal so far, rounding apart, share the lowest of their ranks.
     """
-    ranks = np.ones(len(points), dtype=np.int64)
+    ranks = np.ones(len(points), dtype=np.intp)
     columns = []
     for column in points.T:
         is_lower = column < column[:, None] - ties.margin
@@ -135,43 +181,53 @@ def value_ranks(points: Floats, ties: TieRule) -> Integers:
     return np.stack([*columns, ranks + equal_rows_above], axis=1)
 
 
-def grow(points: Floats, linkage: Linkage, ties: TieRule, row_order: Integers, *, by_older: bool = False) -> Tree:
-    """Of tied pairs, the one whose younger group is oldest merges first; then the one whose older group is.
+def grow(
+    points: Floats,
+    linkage: Linkage,
+    ties: TieRule,
+    ranks: Integers | None = None,
+    *,
+    matrix: Floats | None = None,
+) -> Tree:
+    """From (n, d) points, and the (n, n) distances between them unless those are Euclidean.
 
-    With `by_older`, the older group is compared first.
-    `points` is (n, d), and `row_order` has each row's place from the oldest, counted from 1.
+    Of tied pairs, the first in the lower triangle merges, reading it row by row. With the rows' `ranks`, which
+    count from 1, the matrix is put in that order and read column by column.
     """
     count = len(points)
     groups = 2 * count - 1
+    row_order = np.arange(1, count + 1) if ranks is None else ranks
     tree = Tree(
         ties=ties,
         order=np.r_[row_order, np.arange(count, groups) + 1],
         distances=np.full((groups, groups), np.nan),
-        active=np.zeros((count, groups), dtype=np.int64),
+        active=np.zeros((count, groups), dtype=np.intp),
         nearest=np.full((count - 1, groups), np.nan),
-        older=np.zeros(count - 1, dtype=np.int64),
-        younger=np.zeros(count - 1, dtype=np.int64),
+        older=np.zeros(count - 1, dtype=np.intp),
+        younger=np.zeros(count - 1, dtype=np.intp),
         heights=np.zeros(count - 1),
         tied=np.zeros(count - 1, dtype=bool),
-        sizes=np.ones(groups, dtype=np.int64),
+        sizes=np.ones(groups, dtype=np.intp),
         means=np.resize(points, (groups, points.shape[1])),
+        centres=np.resize(points, (groups, points.shape[1])),
     )
     is_older = row_order < row_order[:, None]
-    tree.distances[:count, :count] = np.where(is_older, EUCLIDEAN.between(points, points), np.nan)
+    between_rows = EUCLIDEAN.between(points, points) if matrix is None else matrix
+    tree.distances[:count, :count] = np.where(is_older, between_rows, np.nan)
     tree.active[0, :count] = 1
     for step in range(count - 1):
-        _find_pair(tree, step, by_older)
+        _find_pair(tree, step, by_column=ranks is not None)
         _merge(tree, step, linkage)
     return tree
 
 
-def _find_pair(tree: Tree, step: int, by_older: bool) -> None:
+def _find_pair(tree: Tree, step: int, *, by_column: bool) -> None:
     standing = tree.standing(step)
     standing = standing[tree.order[standing].argsort()]
     among = tree.distances[np.ix_(standing, standing)]
     tree.nearest[step, standing] = np.fmin.reduce(among, axis=0)
     pairs = np.argwhere(among <= tree.ties.limit(float(np.nanmin(tree.nearest[step]))))
-    tree.younger[step], tree.older[step] = standing[pairs[pairs[:, 1].argmin() if by_older else 0]]
+    tree.younger[step], tree.older[step] = standing[pairs[pairs[:, 1].argmin() if by_column else 0]]
     tree.heights[step] = tree.distances[tree.younger[step], tree.older[step]]
     tree.tied[step] = len(pairs) > 1
 
@@ -184,16 +240,8 @@ def _merge(tree: Tree, step: int, linkage: Linkage) -> None:
     sizes[new] = sizes[a] + sizes[b]
     # In this form the mean of equal rows is exactly that row.
     tree.means[new] = tree.means[a] + (tree.means[b] - tree.means[a]) * sizes[b] / sizes[new]
+    tree.centres[new] = (tree.centres[a] + tree.centres[b]) / 2 if linkage.at_midpoint else tree.means[new]
     tree.active[step + 1] = tree.active[step]
     tree.active[step + 1, [a, b, new]] = 0, 0, 1
     others = tree.standing(step + 1)[:-1]
-    terms = Terms(
-        to_a=tree.between(a, others),
-        to_b=tree.between(b, others),
-        size_a=sizes[a],
-        size_b=sizes[b],
-        size_new=sizes[new],
-        size_other=sizes[others],
-        squared_gap=np.square(tree.means[others] - tree.means[new]).sum(axis=1),
-    )
-    tree.distances[new, others] = linkage.distances(terms)
+    tree.distances[new, others] = linkage.distances(tree.terms(step, others))

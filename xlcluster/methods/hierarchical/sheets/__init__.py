@@ -4,100 +4,98 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from xlcluster.grid.blocks import Block
 from xlcluster.grid.items import Item
-from xlcluster.measures.distances import EUCLIDEAN
-from xlcluster.methods.hierarchical import HierarchicalSettings
-from xlcluster.methods.hierarchical.reference import tree_of
+from xlcluster.methods.hierarchical import SMALL_TABLE, HierarchicalSettings
+from xlcluster.methods.hierarchical.sheets import first_look
+from xlcluster.methods.hierarchical.sheets.calls import add_calls
+from xlcluster.methods.hierarchical.sheets.cophenetic import add_cophenetic
 from xlcluster.methods.hierarchical.sheets.cut import declare_cut
-from xlcluster.methods.hierarchical.sheets.first_look import add_first_look_page, first_look_for_steps
 from xlcluster.methods.hierarchical.sheets.front import front
 from xlcluster.methods.hierarchical.sheets.groups import add_tree_page
-from xlcluster.methods.hierarchical.sheets.merges import Merges, add_merges_page, declare_merges
+from xlcluster.methods.hierarchical.sheets.leaves import Leaves, add_leaves, full_matrix
+from xlcluster.methods.hierarchical.sheets.merges import Merges, declare_merges
 from xlcluster.methods.hierarchical.sheets.one_merge import add_one_merge_page
+from xlcluster.methods.hierarchical.sheets.sample import add_joining
+from xlcluster.methods.hierarchical.sheets.schedule import add_schedule
 from xlcluster.methods.hierarchical.sheets.search import add_search
-from xlcluster.methods.hierarchical.sheets.steps import Steps, declare_steps, fill_schedule
+from xlcluster.methods.hierarchical.sheets.steps import declare_steps, fill_merges
 from xlcluster.methods.hierarchical.sheets.steps_page import add_steps_page
-from xlcluster.methods.hierarchical.tree import Tree
 from xlcluster.workbook.about import add_about
-from xlcluster.workbook.answers.membership import mean_centres, membership
-from xlcluster.workbook.answers.sheets import add_answer_sheets
+from xlcluster.workbook.answers.membership import membership
 from xlcluster.workbook.charts.helpers import Helpers
 from xlcluster.workbook.draft import Draft
-from xlcluster.workbook.inputs.space import Space, add_settings, add_space
-from xlcluster.workbook.scripts import Scripts
+from xlcluster.workbook.inputs.space import add_settings
+from xlcluster.workbook.pairs.answers import add_pair_answers
+from xlcluster.workbook.pairs.one_pair import one_pair
 
 _LESSON_HOMES = {
     "settings": "summary",
-    "distances": "steps",
-    "merges": "steps",
-    "one_merge": "steps",
-    "scaled": "machinery",
+    **dict.fromkeys(("sample", "one_pair", "distances", "merges", "one_merge"), "steps"),
 }
-_R_LINKAGES = {"ward": "ward.D2"}
 
 
 @dataclass(kw_only=True)
 class Working:
-    settings: HierarchicalSettings
-    space: Space
-    tree: Tree
-    steps: Steps | None  # the page with every merge, which is all that an exercise needs
-    own_settings: list[Item]  # on the settings sheet, to be filled in with the answers
+    leaves: Leaves
+    merges: Merges
+    matrix: Block  # between the leaves: its lower triangle on the steps page, or else all of it
+    more_settings: list[Item]  # room on the settings sheet
+    more_of_tree: list[Item]  # and on the tree sheet
 
 
 def add_working(draft: Draft, settings: HierarchicalSettings) -> Working:
     draft.lesson_homes |= _LESSON_HOMES
-    space = add_space(draft, EUCLIDEAN)
-    own_settings: list[Item] = []
-    add_settings(draft, space, [own_settings])
-    tree = tree_of(settings, space.reference)
-    steps = None
+    leaves = add_leaves(draft, settings)
+    if settings.lesson:
+        _keep_preparation_out_of_sight(draft)
+    more_settings: list[Item] = []
+    add_settings(draft, leaves.space, [more_settings])
+    if first_look.has_own_page(settings):
+        first_look.add_first_look_page(draft, leaves.space)
+
     if settings.every_step:
-        steps = declare_steps(draft, settings, space, tree, first_look_for_steps(draft, space))
-        add_steps_page(draft, settings, space, steps)
-    return Working(settings=settings, space=space, tree=tree, steps=steps, own_settings=own_settings)
+        steps = declare_steps(draft, leaves)
+        matrix = steps.merges[0].before.cells
+        merges = declare_merges(leaves, matrix)
+        fill_merges(merges, steps)
+        add_steps_page(draft, leaves, steps)
+        add_schedule(draft, leaves, merges)
+    else:
+        matrix = full_matrix(leaves)
+        merges = declare_merges(leaves, matrix)
+        distances = add_search(draft, leaves, merges, matrix)
+        add_schedule(draft, leaves, merges)
+        if not settings.template:
+            add_one_merge_page(draft, leaves, merges, distances)
+    more_of_tree: list[Item] = []
+    add_tree_page(draft, leaves, merges.groups, [more_of_tree])
+    draft.checks.require("working", "one_tree", f"MAX({merges.groups.sizes})={leaves.count}")
+    return Working(leaves=leaves, merges=merges, matrix=matrix, more_settings=more_settings, more_of_tree=more_of_tree)
+
+
+def _keep_preparation_out_of_sight(draft: Draft) -> None:
+    """The pages that scale or code the data would stand before the matrix, which is where a lesson begins."""
+    for page in draft.pages:
+        if page.group == "preparing" and page.kind not in _LESSON_HOMES:
+            page.group = "machinery"
 
 
 def add_answers(draft: Draft, working: Working) -> None:
-    settings = working.settings
-    space = working.space
-    merges = declare_merges(settings, space, working.tree)
-    if not (settings.lesson or (working.steps and working.steps.first_look)):
-        add_first_look_page(draft, space)
-    distances = None
-    if working.steps:
-        fill_schedule(merges, working.steps)
-    else:
-        distances = add_search(draft, settings, space, merges)
-    add_merges_page(draft, merges)
-    cut = declare_cut(draft, space, merges)
-    if distances:
-        add_one_merge_page(draft, space, merges, distances)
-    add_tree_page(draft, space, merges.groups, cut.items)
-    working.own_settings += cut.naming
+    leaves = working.leaves
+    merges = working.merges
+    settings = leaves.settings
+    cut = declare_cut(draft, leaves, merges)
+    working.more_of_tree += cut.items
+    working.more_settings += cut.naming
+    if settings.distance != "euclidean" and (items := one_pair(draft, leaves.pairs)):
+        draft.page("one_pair", "preparing").add(items)
+    labels = add_joining(draft, leaves, cut) if settings.sample else cut.labels
+    members = membership(draft, leaves.space, cut.clusters, labels)
 
-    _require_one_tree(draft, space, merges)
-    members = membership(draft, space, cut.clusters, cut.labels)
+    cophenetic = add_cophenetic(draft, leaves, merges, working.matrix) if settings.leaves <= SMALL_TABLE else None
+    has_all_pairs = not (settings.every_step or settings.sample)
     helpers = Helpers(draft)
-    add_answer_sheets(
-        helpers,
-        space,
-        members,
-        mean_centres(space, members),
-        front(helpers, settings, space, merges, cut),
-        distance=EUCLIDEAN,
-        matrix=distances.parts[0] if distances else None,
-    )
-    add_about(draft, rules="hierarchical", calls=lambda scripts: _add_calls(scripts, settings.linkage))
-
-
-def _require_one_tree(draft: Draft, space: Space, merges: Merges) -> None:
-    draft.checks.require("working", "one_tree", f"{merges.groups.sizes[-1]}={space.data.row_count}")
-
-
-def _add_calls(scripts: Scripts, linkage: str) -> None:
-    scripts.python += ["from scipy.cluster.hierarchy import linkage", f'tree = linkage(X, "{linkage}")']
-    if linkage == "centroid":
-        scripts.r.append('tree <- hclust(dist(X)^2, "centroid"); tree$height <- sqrt(tree$height)')
-    else:
-        scripts.r.append(f'tree <- hclust(dist(X), "{_R_LINKAGES.get(linkage, linkage)}")')
+    summary = front(helpers, leaves, merges, cut, cophenetic)
+    add_pair_answers(helpers, leaves.pairs, members, summary, matrix=working.matrix if has_all_pairs else None)
+    add_about(draft, rules="hierarchical", calls=lambda scripts: add_calls(scripts, leaves))

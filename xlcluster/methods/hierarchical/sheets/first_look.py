@@ -11,6 +11,7 @@ from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns, Facts
 from xlcluster.language import Message
 from xlcluster.measures.arrays import ratio
+from xlcluster.methods.hierarchical import HierarchicalSettings
 from xlcluster.notation.patterns import Shape
 from xlcluster.workbook.draft import Draft, Page
 from xlcluster.workbook.inputs.space import Space
@@ -40,17 +41,25 @@ class FirstLook:
     differences: list[Differences]  # none for a table that is too large to read them
 
 
-def first_look_for_steps(draft: Draft, space: Space) -> FirstLook | None:
-    """The steps begin with it where it explains their distances: when the variables are scaled, and few."""
-    is_wanted = draft.settings.scale != "none" and space.data.variable.size <= _MOST_VARIABLES_AMONG_STEPS
-    return _declare(space) if is_wanted else None
+def opens_the_steps(settings: HierarchicalSettings) -> bool:
+    """It does where it explains their distances: Euclidean ones, over a few scaled variables."""
+    explains = settings.distance == "euclidean" and settings.scale != "none" and not settings.logged
+    is_small = settings.every_step and settings.variables <= _MOST_VARIABLES_AMONG_STEPS
+    return explains and is_small and not settings.sample
+
+
+def has_own_page(settings: HierarchicalSettings) -> bool:
+    is_left_out = settings.lesson or settings.sample or settings.template
+    return settings.has_means and not (is_left_out or opens_the_steps(settings))
 
 
 def add_first_look_page(draft: Draft, space: Space) -> None:
-    place_first_look(draft, draft.page("first_look", "preparing"), space, _declare(space))
+    page = draft.page("first_look", "preparing")
+    page.frozen_columns = 2
+    place_first_look(draft, page, space, declare_first_look(draft, space))
 
 
-def _declare(space: Space) -> FirstLook:
+def declare_first_look(draft: Draft, space: Space) -> FirstLook:
     data = space.data
     assert space.scaled
     values = calc("data", data.cells.axes, f"{space.original}", space.reference.scaling.filled, "plain")
@@ -65,7 +74,9 @@ def _declare(space: Space) -> FirstLook:
     overall = calc("multidimensional_mean", (data.point,), formula, shares.values.mean(axis=1))
 
     is_small = data.point.size <= _MOST_ROWS_FOR_DIFFERENCES and data.variable.size <= _MOST_VARIABLES_FOR_DIFFERENCES
-    differences = [_differences(space, values, spread, index) for index in range(data.variable.size) if is_small]
+    # With logarithms, a spread is not in the units of the values.
+    shown = range(data.variable.size if is_small and not draft.settings.logged else 0)
+    differences = [_differences(space, values, spread, index) for index in shown]
     return FirstLook(
         values=values, statistics=[mean, deviation, spread], shares=shares, overall=overall, differences=differences
     )
@@ -91,11 +102,15 @@ def place_first_look(draft: Draft, page: Page, space: Space, look: FirstLook) ->
     above = [{look.values: figure} for figure in look.statistics]
     page.add(
         draft.section("percent_of_mean", look.shares),
-        Columns([*_row_headings(space), look.values, look.shares, look.overall], above=above),
+        Columns(
+            [*_row_headings(space), look.values, look.shares, look.overall],
+            above=above,
+            freeze=page.frozen_columns or None,
+        ),
     )
     if not look.differences:
         return
-    page.add(draft.step(None, "differences", *(each.matrix for each in look.differences)))
+    page.add(draft.section("differences", look.differences[0].matrix))
     for each in look.differences:
         page.add(Facts([each.name, each.mean], 2), Columns([*_row_headings(space), each.matrix]))
         page.highlights.append(Highlight([each.matrix], "", "heat"))

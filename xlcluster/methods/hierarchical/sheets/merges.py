@@ -1,109 +1,102 @@
-"""The agglomeration schedule: a line for each merge. Either layout fills in the pairs, and the rest follows."""
+"""The merges. Either layout fills in the pairs, their distances and their ties, and the rest follows."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from xlcluster.grid.blocks import Axis, Block, calc, numbering
-from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns
-from xlcluster.methods.hierarchical import HierarchicalSettings
-from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH, Groups, declare_groups
-from xlcluster.methods.hierarchical.tree import Tree
-from xlcluster.workbook.draft import Draft
-from xlcluster.workbook.inputs.space import Space
+from xlcluster.measures.arrays import ratio
+from xlcluster.measures.quality import variance_ratio_formula
+from xlcluster.methods.hierarchical.sheets.groups import Groups, Means, Pairs
+from xlcluster.methods.hierarchical.sheets.leaves import FAR_TEXT, Leaves
 
 
 @dataclass(kw_only=True)
-class Part:
-    """One of the two groups of each merge."""
+class Squares:
+    """What the merges do to the sums of squares."""
 
-    number: Block
-    members: Block
-    size: Block
+    increases: Block
+    sse: Block
+    explained: Block
+    pseudo_f: Block
 
 
 @dataclass(kw_only=True)
 class Merges:
-    tree: Tree
     groups: Groups
     step: Axis
     numbers: Block
-    older: Part
-    younger: Part
+    made: Block | None  # flags, in a template
+    older: Block
+    younger: Block
     heights: Block
     tied: Block
-    new_group: Block
+    older_size: Block
+    younger_size: Block
     new_size: Block
-    clusters_left: Block
-    increases: Block
-    sse: Block
-    peaks: Block
+    groups_left: Block
+    peaks: Block  # the highest merge so far
     inverted: Block
+    squares: Squares | None = None  # where there are means
 
 
-def declare_merges(settings: HierarchicalSettings, space: Space, tree: Tree) -> Merges:
-    """The pair's numbers, the heights and the ties are left without a formula."""
-    count = tree.rows
-    step = Axis("merge", count - 1)
+def declare_merges(leaves: Leaves, matrix: Block) -> Merges:
+    tree = leaves.tree
+    step = Axis("merge", tree.rows - 1)
     numbers = numbering("merge", step)
-    older_number = calc("older", (step,), "", tree.older + 1, meaning="older")
-    younger_number = calc("younger", (step,), "", tree.younger + 1, meaning="younger")
-    groups = declare_groups(
-        settings, space, tree, numbers_of_merges=numbers, older=older_number, younger=younger_number
-    )
+    made = leaves.used and calc("line_used", (step,), f"IF({numbers}<{leaves.count},1,0)", 0)
 
-    def part(number: Block) -> Part:
-        at = number.integers - 1
-        formula = f"INDEX({groups.members},{number})"
-        members = calc("its_members", (step,), formula, groups.members.array[at], "paragraph", width=MEMBERS_WIDTH)
-        size = calc("its_size", (step,), f"INDEX({groups.sizes[: step + count]},{number})", tree.sizes[at])
-        return Part(number=number, members=members, size=size)
+    def column(title: str, formula: str, values: np.ndarray, look: str = "") -> Block:
+        return calc(title, (step,), formula, values, look, when=[made])
 
-    older = part(older_number)
-    younger = part(younger_number)
-    heights = calc("height", (step,), "", tree.heights, name="result_heights")
-    new_size = calc("size", (step,), f"{older.size}+{younger.size}", tree.sizes[count:])
-    formula = f"{older.size}*{younger.size}/{new_size}*SUMSQ({groups.gaps})"
-    increases = calc("sse_increase", (step,), formula, tree.increases(), meaning="sse_increase")
-    peaks = calc("peak", (step,), f"MAX({heights[: step + 1]})", tree.peaks, "helper")
-    rows = space.data.row_count
-    return Merges(
-        tree=tree,
+    older = column("older", "", tree.older + 1)
+    younger = column("younger", "", tree.younger + 1)
+    heights = column("height", "", tree.heights)
+    older.meaning = "older"
+    younger.meaning = "younger"
+    heights.name = "result_heights"
+    groups = Groups(leaves, Pairs(step=step, numbers=numbers, made=made, older=older, younger=younger), matrix)
+    earlier_sizes = groups.sizes[: step + tree.rows]
+    older_size = column("older_size", f"INDEX({earlier_sizes},{older})", tree.sizes[tree.older])
+    younger_size = column("younger_size", f"INDEX({earlier_sizes},{younger})", tree.sizes[tree.younger])
+    peaks = column("peak", f"MAX({heights[: step + 1]})", tree.peaks, "helper")
+    merges = Merges(
         groups=groups,
         step=step,
         numbers=numbers,
+        made=made,
         older=older,
         younger=younger,
         heights=heights,
-        tied=calc("tied", (step,), "", tree.tied),
-        new_group=calc("new_group", (step,), f"{rows}+{numbers}", count + numbers.integers),
-        new_size=new_size,
-        clusters_left=calc("clusters_left", (step,), f"{rows}-{numbers}", count - numbers.integers),
-        increases=increases,
-        sse=calc("sse_after", (step,), f"SUM({increases[: step + 1]})", increases.array.cumsum()),
+        tied=column("tied", "", tree.tied),
+        older_size=older_size,
+        younger_size=younger_size,
+        new_size=column("size", f"{older_size}+{younger_size}", tree.sizes[tree.rows :]),
+        groups_left=column("clusters_left", f"{leaves.count}-{numbers}", tree.rows - numbers.integers),
         peaks=peaks,
-        inverted=calc("inverted", (step,), f"IF({space.ties.limit(heights)}<{peaks},1,0)", tree.inverted),
+        inverted=column("inverted", f"IF({leaves.space.ties.limit(heights)}<{peaks},1,0)", tree.inverted),
     )
+    if groups.means:
+        merges.squares = _squares(leaves, merges, groups.means)
+    return merges
 
 
-def add_merges_page(draft: Draft, merges: Merges) -> None:
-    parts = (merges.older, merges.younger)
-    columns = [
-        merges.numbers,
-        *(block for part in parts for block in (part.number, part.members)),
-        merges.heights,
-        merges.new_group,
-        merges.new_size,
-        merges.clusters_left,
-        merges.increases,
-        merges.sse,
-        merges.tied,
-        merges.inverted,
-        *(part.size for part in parts),
-        merges.peaks,
-    ]
-    page = draft.page("merges", "working")
-    page.column_width = 10
-    page.add(Columns(columns, freeze=1))
-    page.highlights += [Highlight([flag], f"{flag}=1", "marked") for flag in (merges.tied, merges.inverted)]
+def _squares(leaves: Leaves, merges: Merges, means: Means) -> Squares:
+    tree = leaves.tree
+    axes = (merges.step,)
+    made = [merges.made]
+    formula = f"{merges.older_size}*{merges.younger_size}/{merges.new_size}*SUMSQ({means.gaps})"
+    increases = calc("sse_increase", axes, formula, tree.increases(), when=made, meaning="sse_increase")
+    running = tree.increases().cumsum()
+    sse = calc("sse_after", axes, f"SUM({increases[: merges.step + 1]})", running, when=made)
+    total = f"MAX({sse[:]})"
+    formula = f'IF({total}>0,1-{sse}/{total},"")'
+    explained = calc("r_squared", axes, formula, 1 - ratio(running, running[-1]), "ratio", when=made)
+
+    score = variance_ratio_formula(f"({total}-{sse})", sse, leaves.count, merges.groups_left)
+    score = f"IF({sse}>{total}*{leaves.space.ties.relative}^2,{score},{FAR_TEXT})"
+    formula = f'IF(AND({merges.groups_left}>1,{total}>0),{score},"")'
+    pseudo_f = calc("pseudo_f", axes, formula, tree.pseudo_f(), "reach", when=made, meaning="pseudo_f")
+    return Squares(increases=increases, sse=sse, explained=explained, pseudo_f=pseudo_f)

@@ -11,20 +11,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlcluster.grid.blocks import Axis, Block, ByColumn, Selection, calc, define, echo, numbering
+from xlcluster.grid.blocks import Axis, Block, ByColumn, Formula, Selection, calc, constant, define, echo, numbering
 from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns
+from xlcluster.grid.items import Columns, Item, Text
 from xlcluster.limits import FAR
-from xlcluster.measures.distances import EUCLIDEAN, SQUARED
-from xlcluster.methods.hierarchical import HierarchicalSettings
-from xlcluster.methods.hierarchical.linkages import LINKAGES, Terms
-from xlcluster.methods.hierarchical.sheets.groups import stack
+from xlcluster.measures.distances import SQUARED
+from xlcluster.methods.hierarchical.linkages import Terms
+from xlcluster.methods.hierarchical.sheets.leaves import FAR_TEXT, Leaves
 from xlcluster.methods.hierarchical.sheets.merges import Merges
 from xlcluster.notation.patterns import Shape
 from xlcluster.workbook.draft import Draft
-from xlcluster.workbook.inputs.space import Space
-
-_FAR = f"{FAR:.0E}"
 
 
 @dataclass(kw_only=True)
@@ -34,45 +30,63 @@ class _Search:
     choice: list[Block]  # the columns that lead from a row of `nearest` to the pair
 
 
-def add_search(draft: Draft, settings: HierarchicalSettings, space: Space, merges: Merges) -> Block:
-    """Fills in the schedule. Returns the distances: a stack of the rows' matrix and the new groups' rows."""
+def add_search(draft: Draft, leaves: Leaves, merges: Merges, matrix: Block) -> Block:
+    """Fills in the merges. Returns the distances: a stack of the leaves' matrix and the new groups' rows."""
     groups = merges.groups
     each = groups.axis.twin(groups.axis.size - 1)
-    distances = _declare_distances(settings, space, merges, each)
-    search = _declare_search(space, merges, distances, each)
-    matrix, new_rows = distances.parts
+    distances = _declare_distances(leaves, merges, matrix, each)
+    search = _declare_search(leaves, merges, distances, each)
 
     page = draft.page("distances", "working")
     page.frozen_columns = 2
     page.add(
-        draft.step(1, "distance_matrix", matrix),
-        draft.step(None, f"linkage_{settings.linkage}", new_rows),
-        Columns([numbering("group", groups.axis), echo(groups.labels), distances]),
+        draft.section(leaves.pairs.step_key, matrix),
+        _explained_linkage(draft, leaves, distances.parts[1]),
+        Columns([numbering("group", groups.axis), echo(groups.labels), distances], freeze=2),
     )
-    page.highlights.append(Highlight([matrix], "", "heat"))
+    if not leaves.used:
+        page.highlights.append(Highlight([matrix], "", "heat"))
+    columns = [numbering("merge", merges.step), *search.choice, search.nearest]
     draft.page("search", "machinery").add(
         draft.section("nearest_younger"),
-        draft.section("choosing_pair", search.choice[0]),
-        Columns(
-            [numbering("merge", merges.step), *search.choice, search.nearest], above=[{search.nearest: search.order}]
-        ),
+        draft.section("choosing_pair"),
+        Columns(columns, above=[{search.nearest: search.order}]),
     )
     return distances
 
 
-def _declare_distances(settings: HierarchicalSettings, space: Space, merges: Merges, each: Axis) -> Block:
-    tree = merges.tree
+def _explained_linkage(draft: Draft, leaves: Leaves, new_rows: Block) -> list[Item]:
+    """With a drop-down, the formula holds every linkage, and is too long to print."""
+    linkage = leaves.linkage
+    rules = [
+        Text(draft.say("about.fact", name=draft.say(f"about.linkages.{name}"), value=draft.say(f"steps.rules.{name}")))
+        for name in linkage.offered
+    ]
+    heading, note, *printed = draft.section("new_distances", *([] if linkage.menu else [new_rows]))
+    return [heading, note, *rules, *printed]
+
+
+def _staircase(title: str, leaves: Leaves, merges: Merges, each: Axis, values: np.ndarray) -> Block:
+    """A row for each merge, with a cell for each group formed before it. `_fill` gives it its formulas."""
+    values = np.nan_to_num(values[:, :-1], nan=FAR)
+    return calc(title, (merges.step, each), "", values, "reach", shape=Shape(stairs=leaves.axis.size))
+
+
+def _fill(staircase: Block, merges: Merges, *, first: str, later: str) -> None:
+    exists = merges.groups.exists
+    assert staircase.columns
+    flags = [merges.made, exists and exists[staircase.columns]]
+    define(staircase, {0: first, 1: later}, when=flags, otherwise=FAR_TEXT)
+
+
+def _declare_distances(leaves: Leaves, merges: Merges, matrix: Block, each: Axis) -> Block:
+    tree = leaves.tree
     step = merges.step
     groups = merges.groups
-    point = space.data.point
-    other = point.twin()
-    distances = stack("distance_to", (groups.axis, each), np.nan_to_num(tree.distances[:, :-1], nan=FAR), "reach")
-    points = space.points
-    between_rows = EUCLIDEAN.between(points.values, points.values)
-    matrix = calc(
-        "distance", (point, other), EUCLIDEAN.formula(points, points[other]), between_rows, meaning="distance"
-    )
-
+    distances = constant("distance_to", (groups.axis, each), np.nan_to_num(tree.distances[:, :-1], nan=FAR), "reach")
+    new_rows = _staircase("distance", leaves, merges, each, tree.distances[tree.rows :])
+    new_rows.meaning = "group_distance"
+    distances.parts = [matrix, new_rows]
     new = step + tree.rows
     number = groups.numbers[each]
 
@@ -80,80 +94,74 @@ def _declare_distances(settings: HierarchicalSettings, space: Space, merges: Mer
         # A distance stands in the row of the group with the higher number.
         return f"IF({part}>{number},INDEX({distances[:new]},{part}),INDEX({distances[each, : each + 1]},{part}))"
 
+    centres = groups.means and groups.means.centres
     terms = Terms[object](
-        to_a=to_part(merges.older.number),
-        to_b=to_part(merges.younger.number),
-        size_a=merges.older.size,
-        size_b=merges.younger.size,
+        to_a=to_part(merges.older),
+        to_b=to_part(merges.younger),
+        size_a=merges.older_size,
+        size_b=merges.younger_size,
         size_new=merges.new_size,
         size_other=groups.sizes[each],
-        squared_gap=SQUARED.formula(groups.means[new, :], groups.means[each, :]),
+        squared_gap=SQUARED.formula(centres[new, :], centres[each, :]) if centres else "",
     )
-    new_rows = calc(
-        "distance",
-        (step, each),
-        "",
-        distances.values[tree.rows :],
-        "reach",
-        shape=Shape(stairs=tree.rows),
-        meaning="group_distance",
-    )
-    is_merged = f"OR({number}={merges.older.number},{number}={merges.younger.number})"
-    measured = f"IF({is_merged},{_FAR},{LINKAGES[settings.linkage].formula(terms)})"
-    define(new_rows, {0: measured, 1: f"IF({new_rows[step - 1]}={_FAR},{_FAR},{measured})"})
-    distances.parts = [matrix, new_rows]
+    is_merged = f"OR({number}={merges.older},{number}={merges.younger})"
+    measured = f"IF({is_merged},{FAR_TEXT},{leaves.linkage.formula(terms)})"
+    _fill(new_rows, merges, first=measured, later=f"IF({new_rows[step - 1]}={FAR_TEXT},{FAR_TEXT},{measured})")
     return distances
 
 
-def _declare_search(space: Space, merges: Merges, distances: Block, each: Axis) -> _Search:
+def _declare_search(leaves: Leaves, merges: Merges, distances: Block, each: Axis) -> _Search:
     """A group's column of distances is searched again only when its nearest has merged into something farther.
 
     These formulas name no range along a row: for each column of such a range, LibreOffice would notify every one
     of them of an edit, which takes n³ steps.
     """
-    tree = merges.tree
+    tree = leaves.tree
     step = merges.step
     groups = merges.groups
     formed = slice(None, step + tree.rows)
-    parts = (merges.older.number, merges.younger.number)
-    values = np.column_stack([part.array for part in parts])
+    parts = (merges.older, merges.younger)
     # Without the 1, FREQUENCY in `formulas` would skip a number that came from MATCH.
-    pairs = calc("pair", (step, Axis("part", 2)), ByColumn([f"{part}*1" for part in parts]), values, "count")
+    copies = ByColumn([f"{part}*1" for part in parts])
+    values = np.column_stack([part.array for part in parts])
+    pairs = calc("pair", (step, Axis("part", 2)), copies, values, "count", when=[merges.made])
     # For each group formed so far: 1 if it has merged, and otherwise 0.
     has_gone = f"FREQUENCY({pairs[:step, :]},{groups.numbers[: step + (tree.rows - 1)]})"
 
-    values = np.nan_to_num(tree.nearest[:, :-1], nan=FAR)
-    nearest = calc("nearest_younger", (step, each), "", values, "reach", shape=Shape(stairs=tree.rows))
+    nearest = _staircase("nearest_younger", leaves, merges, each, tree.nearest)
     own_column = distances[formed]
     is_not_younger = f"({groups.order[formed]}<={groups.order[each]})"
-    first_search = f"SUMPRODUCT(MIN({own_column}+{is_not_younger}*{_FAR}))"
-    search = f"SUMPRODUCT(MIN({own_column}+({is_not_younger}+{has_gone})*{_FAR}))"
+    first_search = f"SUMPRODUCT(MIN({own_column}+{is_not_younger}*{FAR_TEXT}))"
+    search = f"SUMPRODUCT(MIN({own_column}+({is_not_younger}+{has_gone})*{FAR_TEXT}))"
     last = nearest[step - 1]
     to_new = distances.parts[1][step - 1]
     has_merged = ",".join(f"INDEX({own_column},{pairs[step - 1, side]})={last}" for side in range(2))
     updated = f"IF({to_new}<={last},{to_new},IF(OR({has_merged}),{search},{last}))"
-    define(nearest, {0: first_search, 1: f'IF(OR({to_new}={_FAR},{to_new}=""),{_FAR},{updated})'})
+    _fill(nearest, merges, first=first_search, later=f'IF(OR({to_new}={FAR_TEXT},{to_new}=""),{FAR_TEXT},{updated})')
 
     order = echo(groups.order, (None, each))
-    choice = _choose_pairs(space, merges, distances, nearest, order=order, has_gone=has_gone)
+    choice = _choose_pairs(leaves, merges, distances, nearest, order=order, has_gone=has_gone)
     return _Search(order=order, nearest=nearest, choice=[*choice, pairs])
 
 
 def _choose_pairs(
-    space: Space, merges: Merges, distances: Block, nearest: Block, *, order: Block, has_gone: str
+    leaves: Leaves, merges: Merges, distances: Block, nearest: Block, *, order: Block, has_gone: str
 ) -> list[Block]:
     """The oldest group that has a younger one within the tie limit, and the oldest of those."""
-    tree = merges.tree
+    tree = leaves.tree
     step = merges.step
     formed = slice(None, step + tree.rows)
-    older = merges.older.number
-    younger = merges.younger.number
+    made = [merges.made]
+
+    def column(title: str, formula: Formula, values: np.ndarray) -> Block:
+        return calc(title, (step,), formula, values, when=made)
+
     lowest = np.fmin.reduce(tree.nearest, axis=1)
-    smallest = calc("smallest", (step,), f"MIN({nearest})", lowest)
-    limit = calc("tie_limit", (step,), space.ties.limit(smallest), tree.ties.limit(lowest), "helper")
-    formula = f"SUMPRODUCT(MIN({order[formed]}+({nearest[step, formed]}>{limit})*{_FAR}))"
-    older_order = calc("older_order", (step,), formula, tree.order[tree.older])
-    define(older, f"MATCH({older_order},{order[:]},0)")
+    smallest = column("smallest", f"MIN({nearest})", lowest)
+    limit = column("tie_limit", leaves.space.ties.limit(smallest), tree.ties.limit(lowest))
+    formula = f"SUMPRODUCT(MIN({order[formed]}+({nearest[step, formed]}>{limit})*{FAR_TEXT}))"
+    older_order = column("older_order", formula, tree.order[tree.older])
+    define(merges.older, f"MATCH({older_order},{order[:]},0)", when=made)
 
     order_down = merges.groups.order[formed]
     so_far = distances[formed, :]
@@ -161,22 +169,22 @@ def _choose_pairs(
     def over_partners(total: Callable[[str], str]) -> dict[int, str]:
         """`total` gets the flags of the groups that the older group could merge with."""
 
-        def flags(column: str) -> str:
-            return f"({column}<={limit})*({order_down}>{older_order})"
+        def flags(cells: str) -> str:
+            return f"({cells}<={limit})*({order_down}>{older_order})"
 
         return {
-            0: _over_column(so_far, older, lambda column: total(flags(column))),
-            1: _over_column(so_far, older, lambda column: total(f"{flags(column)}*(1-{has_gone})")),
+            0: _over_column(so_far, merges.older, lambda cells: total(flags(cells))),
+            1: _over_column(so_far, merges.older, lambda cells: total(f"{flags(cells)}*(1-{has_gone})")),
         }
 
-    formulas = over_partners(lambda flags: f"SUMPRODUCT(MIN({order_down}+(1-{flags})*{_FAR}))")
-    younger_order = calc("younger_order", (step,), formulas, tree.order[tree.younger])
-    define(younger, f"MATCH({younger_order},{order[:]},0)")
-    define(merges.heights, f"INDEX({so_far},{younger},{older})")
+    formulas = over_partners(lambda flags: f"SUMPRODUCT(MIN({order_down}+(1-{flags})*{FAR_TEXT}))")
+    younger_order = column("younger_order", formulas, tree.order[tree.younger])
+    define(merges.younger, f"MATCH({younger_order},{order[:]},0)", when=made)
+    define(merges.heights, f"INDEX({so_far},{merges.younger},{merges.older})", when=made)
 
-    is_partner = (tree.distances[:, tree.older].T <= limit.values) & (tree.active[:-1] == 1)
-    partners = calc("partners", (step,), over_partners(lambda flags: f"SUMPRODUCT({flags})"), is_partner.sum(axis=1))
-    define(merges.tied, f"IF({partners}*SUMPRODUCT(({nearest[step, formed]}<={limit})*1)>1,1,0)")
+    is_partner = (limit.values >= tree.distances[:, tree.older].T) & (tree.active[:-1] == 1)
+    partners = column("partners", over_partners(lambda flags: f"SUMPRODUCT({flags})"), is_partner.sum(axis=1))
+    define(merges.tied, f"IF({partners}*SUMPRODUCT(({nearest[step, formed]}<={limit})*1)>1,1,0)", when=made)
     return [smallest, limit, older_order, younger_order, partners]
 
 

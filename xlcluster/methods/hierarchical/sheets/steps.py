@@ -5,22 +5,26 @@ Each merge reads only the list of groups and the matrix just above it.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xlcluster.format.block_map import meaning
-from xlcluster.grid.blocks import Axis, Block, Formula, calc, constant, define, numbering
-from xlcluster.measures.distances import EUCLIDEAN, SQUARED
-from xlcluster.methods.hierarchical import HierarchicalSettings
+from xlcluster.grid.blocks import Axis, Block, Formula, Title, calc, constant, define, echo, numbering
+from xlcluster.language import Message
+from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.hierarchical.linkages import LINKAGES, Terms
 from xlcluster.methods.hierarchical.reference import reduced_matrix
-from xlcluster.methods.hierarchical.sheets.first_look import LOWER_TRIANGLE, FirstLook
-from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH, own_names
+from xlcluster.methods.hierarchical.sheets.first_look import (
+    LOWER_TRIANGLE,
+    FirstLook,
+    declare_first_look,
+    opens_the_steps,
+)
+from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH
+from xlcluster.methods.hierarchical.sheets.leaves import Leaves
 from xlcluster.methods.hierarchical.sheets.merges import Merges
-from xlcluster.methods.hierarchical.tree import Tree
 from xlcluster.workbook.draft import Draft
-from xlcluster.workbook.inputs.space import Space
 
 
 @dataclass(kw_only=True)
@@ -31,7 +35,7 @@ class Listed:
     numbers: Block
     members: Block
     sizes: Block
-    means: Block | None  # only where the linkage uses them, and for the rows themselves
+    centres: Block | None  # only where a linkage uses them, and for the rows themselves
     lines: Block | None = None  # where each stood in the list that it was taken from
 
     def label(self, index: Axis | int) -> str:
@@ -66,8 +70,9 @@ class NewGroup:
     number: Block
     members: Block
     size: Block
-    mean: Block | None
-    original_mean: Block | None
+    weights: Block | None = None  # of the pair, in its centre
+    centre: Block | None = None
+    original_centre: Block | None = None
 
 
 @dataclass(kw_only=True)
@@ -76,6 +81,7 @@ class Reduction:
 
     differences: Block | None
     to_parts: dict[Block, Block]  # the distances to the two parts, each with its heading
+    by_linkage: dict[str, Block]  # what each linkage of the drop-down makes of the same figures
     distances: Block
     matrix: Matrix
 
@@ -91,60 +97,68 @@ class Merge:
 @dataclass(kw_only=True)
 class Steps:
     first_look: FirstLook | None
+    linkage_number: Block
     merges: list[Merge]
 
 
-def declare_steps(
-    draft: Draft, settings: HierarchicalSettings, space: Space, tree: Tree, first_look: FirstLook | None
-) -> Steps:
-    declarer = _Declarer(settings, space, tree, first_look)
-    matrix = declarer.first_matrix(space.copy_of_points(draft))
+def declare_steps(draft: Draft, leaves: Leaves) -> Steps:
+    first_look = declare_first_look(draft, leaves.space) if opens_the_steps(leaves.settings) else None
+    declarer = _Declarer(leaves, first_look)
+    matrix = declarer.first_matrix()
+    last = leaves.axis.size - 1
     merges = []
-    for number in range(1, tree.rows):
+    for number in range(1, last + 1):
         nearest = declarer.nearest(number, matrix)
         new = declarer.new_group(number, nearest.pair)
-        reduction = declarer.reduction(number, matrix, nearest.pair, new) if number < tree.rows - 1 else None
+        reduction = declarer.reduction(number, matrix, nearest.pair, new) if number < last else None
         merges.append(Merge(before=matrix, nearest=nearest, new=new, reduction=reduction))
         matrix = reduction.matrix if reduction else matrix
-    return Steps(first_look=first_look, merges=merges)
+    return Steps(first_look=first_look, linkage_number=declarer.linkage_number, merges=merges)
 
 
-def fill_schedule(schedule: Merges, steps: Steps) -> None:
+def fill_merges(merges: Merges, steps: Steps) -> None:
     found = [merge.nearest for merge in steps.merges]
-    define(schedule.older.number, [f"{each.pair.numbers[0]}" for each in found])
-    define(schedule.younger.number, [f"{each.pair.numbers[1]}" for each in found])
-    define(schedule.heights, [f"{each.height}" for each in found])
-    define(schedule.tied, [f"IF(SUM({each.in_row})*SUM({each.in_column})>1,1,0)" for each in found])
+    define(merges.older, [f"{each.pair.numbers[0]}" for each in found])
+    define(merges.younger, [f"{each.pair.numbers[1]}" for each in found])
+    define(merges.heights, [f"{each.height}" for each in found])
+    define(merges.tied, [f"IF(SUM({each.in_row})*SUM({each.in_column})>1,1,0)" for each in found])
 
 
 class _Declarer:
     """Merges are numbered from 1."""
 
-    def __init__(self, settings: HierarchicalSettings, space: Space, tree: Tree, first_look: FirstLook | None) -> None:
-        self.settings = settings
-        self.space = space
-        self.tree = tree
-        self.linkage = LINKAGES[settings.linkage]
+    def __init__(self, leaves: Leaves, first_look: FirstLook | None) -> None:
+        assert leaves.linkage.number
+        self.leaves = leaves
+        self.space = leaves.space
+        self.tree = leaves.tree
+        # The page has its own copy of the number, so that no step reads another sheet.
+        self.linkage_number = echo(leaves.linkage.number)
+        self.linkage = replace(leaves.linkage, number=self.linkage_number)
         self.differences = first_look.differences if first_look else []
         self.member_lists: list[str] = []  # of every group so far
 
-    def first_matrix(self, points: Block) -> Matrix:
-        point = self.space.data.point
-        numbers = numbering("group", point)
-        formula, names = own_names(self.settings, self.space, point, numbers)
+    def first_matrix(self) -> Matrix:
+        leaf = self.leaves.axis
+        formula, names = self.leaves.names(leaf)
         self.member_lists += names
+        source = self.leaves.points
+        points = source and calc(self._title("point"), source.axes, f"{source}", source.values)
         rows = Listed(
-            axis=point,
-            numbers=numbers,
-            members=calc("members", (point,), formula, names, "paragraph", width=MEMBERS_WIDTH),
-            sizes=constant("size", (point,), 1),
-            means=points,
+            axis=leaf,
+            numbers=numbering("group", leaf),
+            members=calc("members", (leaf,), formula, names, "paragraph", width=MEMBERS_WIDTH),
+            sizes=constant("size", (leaf,), 1),
+            centres=points,
         )
-        across = point.twin(point.size - 1)
-        formula = EUCLIDEAN.formula(points, points[across])
+        across = leaf.twin(leaf.size - 1)
+        formula = self.leaves.pairs.formula(leaf, across, points=points)
         if self.differences:
-            formula = "SQRT(SUMSQ(" + ",".join(f"{each.matrix[point, across]}" for each in self.differences) + "))"
+            formula = "SQRT(SUMSQ(" + ",".join(f"{each.matrix[leaf, across]}" for each in self.differences) + "))"
         return self._matrix(0, rows, across, formula)
+
+    def _title(self, key: str) -> str:
+        return f"group_{key}" if self.leaves.settings.scale == "none" else f"scaled_group_{key}"
 
     def _matrix(self, number: int, groups: Listed, across: Axis, formula: Formula) -> Matrix:
         cells = calc(
@@ -192,11 +206,10 @@ class _Declarer:
             formula = f"INDEX({column},{lines})"
             return {0: formula, axis.size - 1: f"{last}"} if last else formula
 
-        means = None
-        if self.linkage.uses_means:
-            assert source.means
-            formula = looked_up(source.means, new.mean if new else None)
-            means = calc("group_mean", (axis, self.space.data.variable), formula, self.tree.means[at])
+        centres = None
+        if source.centres and self.linkage.uses_means:
+            formula = looked_up(source.centres, new.centre if new else None)
+            centres = calc(self._title("centre"), (axis, self.space.data.variable), formula, self.tree.centres[at])
         formula = looked_up(source.members, new.members if new else None)
         names = [self.member_lists[group] for group in at]
         return Listed(
@@ -204,7 +217,7 @@ class _Declarer:
             numbers=numbers,
             members=calc("members", (axis,), formula, names, "paragraph", width=MEMBERS_WIDTH),
             sizes=calc("size", (axis,), looked_up(source.sizes, new.size if new else None), self.tree.sizes[at]),
-            means=means,
+            centres=centres,
             lines=lines,
         )
 
@@ -213,49 +226,39 @@ class _Declarer:
         group = tree.rows + number - 1
         self.member_lists.append(", ".join(pair.members.array))
         formula = f'{pair.members[0]}&", "&{pair.members[1]}'
-        members = calc("members", (), formula, self.member_lists[-1:], "paragraph", width=MEMBERS_WIDTH)
-        size = calc("size", (), f"{pair.sizes[0]}+{pair.sizes[1]}", tree.sizes[group])
-        mean = None
-        original = None
-        if pair.means:
-            axes = (None, self.space.data.variable)
-            formula = f"({pair.sizes[0]}*{pair.means[0]}+{pair.sizes[1]}*{pair.means[1]})/{size}"
-            mean = calc("group_mean", axes, formula, tree.means[group], meaning=meaning("new_mean", number))
-            if self.settings.scale != "none":
-                values = self.space.reference.scaling.undo(tree.means[group])
-                original = calc("original_mean", axes, self.space.to_original(mean), values)
-        return NewGroup(
-            number=constant("group", (), group + 1), members=members, size=size, mean=mean, original_mean=original
+        new = NewGroup(
+            number=constant("group", (), group + 1),
+            members=calc("members", (), formula, self.member_lists[-1:], "paragraph", width=MEMBERS_WIDTH),
+            size=calc("size", (), f"{pair.sizes[0]}+{pair.sizes[1]}", tree.sizes[group]),
         )
+        if not pair.centres:
+            return new
+        is_at_midpoint = self.linkage_number.value in self.linkage.midpoint_places
+        formula = self.linkage.if_at_midpoint("1", f"{pair.sizes}")
+        weights = new.weights = calc("weight", (pair.axis,), formula, 1 if is_at_midpoint else pair.sizes.integers)
+        axes = (None, self.space.data.variable)
+        formula = f"({weights[0]}*{pair.centres[0]}+{weights[1]}*{pair.centres[1]})/({weights[0]}+{weights[1]})"
+        word = meaning("new_mean", number)
+        new.centre = calc(self._title("centre"), axes, formula, tree.centres[group], meaning=word)
+        if self.leaves.settings.scale != "none":
+            values = self.space.reference.scaling.undo(tree.centres[group])
+            new.original_centre = calc("original_centre", axes, self.space.to_original(new.centre), values)
+        return new
 
     def reduction(self, number: int, before: Matrix, pair: Listed, new: NewGroup) -> Reduction:
         tree = self.tree
         standing = tree.standing(number)
         groups = self._survivors(number, before.groups, pair, new)
-        axis = groups.axis
-        last = axis.size - 1
-
-        def for_others(title: str, formula: str, values: np.ndarray, word: str = "") -> Block:
-            axes = (axis, self.space.data.variable) if values.ndim == 2 else (axis,)
-            return calc(title, axes, {0: formula, last: None}, values, meaning=word)
-
-        differences = None
+        last = groups.axis.size - 1
+        known = tree.terms(number - 1, standing)
         to_parts = {}
-        squared_gap = ""
-        if groups.means:
-            squared_gap = SQUARED.formula(groups.means, groups.means[last])
-            if self.differences:
-                gaps = np.abs(tree.means[standing] - tree.means[standing[-1]])
-                differences = for_others("difference_to_new", f"ABS({groups.means}-{groups.means[last]})", gaps)
-                squared_gap = f"SUMSQ({differences})"
-        else:
-            assert pair.lines
-            for side, part in enumerate(pair.numbers.integers - 1):
-                both = f"{groups.lines},{pair.lines[side]}"
-                formula = f"INDEX({before.cells},MAX({both}),MIN({both}))"
-                heading = calc("group_name", (), pair.label(side), [pair.labels()[side]], "header")
-                to_parts[for_others("distance_to", formula, tree.between(part, standing))] = heading
-        to_a, to_b = list(to_parts) or ("", "")
+        assert pair.lines and groups.lines
+        for side, values in enumerate((known.to_a, known.to_b)):
+            both = f"{groups.lines},{pair.lines[side]}"
+            cells = _for_others("distance_to", groups, f"INDEX({before.cells},MAX({both}),MIN({both}))", values)
+            to_parts[cells] = calc("group_name", (), pair.label(side), [pair.labels()[side]], "header")
+        differences, squared_gap = self._gaps(groups)
+        to_a, to_b = to_parts
         terms = Terms[object](
             to_a=to_a,
             to_b=to_b,
@@ -265,17 +268,41 @@ class _Declarer:
             size_other=groups.sizes,
             squared_gap=squared_gap,
         )
-        values = tree.distances[standing[-1], standing]
-        word = meaning("distance_to_new", number)
-        distances = for_others("distance_to_new", self.linkage.formula(terms), values, word)
+        by_linkage = {
+            name: _for_others(
+                Message(f"about.linkages.{name}"),
+                groups,
+                LINKAGES[name].formula(terms),
+                LINKAGES[name].distances(known),
+            )
+            for name in self.linkage.offered
+        }
+        formula = f"CHOOSE({self.linkage_number},{','.join(f'{each}' for each in by_linkage.values())})"
+        distances = _for_others("distance_to_new", groups, formula, tree.distances[standing[-1], standing])
+        distances.meaning = meaning("distance_to_new", number)
 
-        across = axis.twin(last)
-        assert groups.lines
+        across = groups.axis.twin(last)
         kept = f"INDEX({before.cells},{groups.lines},{groups.lines[across]})"
         # With two groups left, the only cell is the new one.
         rows = {0: kept if last > 1 else None, last: f"{distances[across]}"}
-        matrix = self._matrix(number, groups, across, rows)
-        return Reduction(differences=differences, to_parts=to_parts, distances=distances, matrix=matrix)
+        return Reduction(
+            differences=differences,
+            to_parts=to_parts,
+            by_linkage=by_linkage,
+            distances=distances,
+            matrix=self._matrix(number, groups, across, rows),
+        )
+
+    def _gaps(self, groups: Listed) -> tuple[Block | None, str]:
+        """Any differences from the new group's centre, and the formula of the squared distance to it."""
+        if not (centres := groups.centres):
+            return None, ""
+        if not self.differences:
+            return None, SQUARED.formula(centres, centres[-1])
+        gaps = np.abs(centres.values - centres.values[-1])
+        formulas = {0: f"ABS({centres}-{centres[-1]})", groups.axis.size - 1: None}
+        differences = calc("difference_to_new", centres.axes, formulas, gaps)
+        return differences, f"SUMSQ({differences})"
 
     def _survivors(self, number: int, before: Listed, pair: Listed, new: NewGroup) -> Listed:
         """The list without the pair, so that later groups move up by a line or two, and with the new group."""
@@ -289,3 +316,8 @@ class _Declarer:
         formula = f"MATCH({numbers},{before.numbers},0)"
         lines = calc("line_above", (axis,), {0: formula, last: None}, at + 1, "count")
         return self._taken(before, numbers, lines, new)
+
+
+def _for_others(title: Title, groups: Listed, formula: str, values: np.ndarray) -> Block:
+    """A column with no cell for the new group itself."""
+    return calc(title, (groups.axis,), {0: formula, groups.axis.size - 1: None}, values)
