@@ -33,6 +33,8 @@ STATED = {
     "MAX_EXERCISE_VARIABLES": ("An exercise", "{:,} variables"),
     "MAX_HAND_IN_BYTES": ("Hand-ins", "{} MB unpacked"),
     "MAX_ZIPPED_BYTES": ("Hand-ins", "{} MB in all"),
+    "MAX_PAGE_FILE_BYTES": ("The page", "{} MB"),
+    "MAX_PAGE_CELLS": ("The page", "{:,} cells"),
     "MAX_ZIPPED_FILES": ("Hand-ins", "{:,} files"),
 }
 
@@ -63,7 +65,7 @@ def with_classes(count):
 
 AT_A_LIMIT = {
     100_000: lambda rows: xlcluster.kmeans(blobs(rows, 1), 2),
-    400: lambda rows: xlcluster.hierarchical(blobs(rows)),
+    500: lambda rows: xlcluster.hierarchical(blobs(rows)),
     250: lambda variables: xlcluster.kmeans(blobs(5, variables), 2),
     50: lambda k: xlcluster.kmeans(blobs(60), k, start="random"),
     20: lambda k: xlcluster.choose_k(blobs(22, 1), k),
