@@ -22,7 +22,7 @@ _FIXED_FORMATS = {
     "text": "General",
     "name": "@",  # so that a name such as =1+1 stays text when it is edited
 }
-_LARGE = "[>=10000000]0.000E+00;[<=-10000000]-0.000E+00;"
+_LARGE = "[>=10000000]0.000E+00;"
 
 
 def number_format(block: Block) -> str:
@@ -36,10 +36,12 @@ def number_format(block: Block) -> str:
     typical, largest = _magnitudes(block)
     is_extreme = typical < 0.001 or largest >= 1e12
     usual = "0.000E+00" if is_extreme else "#,##0." + "0" * _decimals(typical)
+    # After a condition, LibreOffice drops the minus sign unless a section of its own spells it.
+    signed = f"[<0]-{usual};{usual}"
     if block.look == "reach":
-        return f'[>={FAR / 10:.0E}]"–";{usual}'
+        return f'[>={FAR / 10:.0E}]"–";{signed}'
     # Far larger numbers, pasted in later, would not fit the column.
-    return usual if largest >= 1e7 or typical < 0.001 else _LARGE + usual
+    return usual if largest >= 1e7 or typical < 0.001 else _LARGE + signed
 
 
 def needed_width(block: Block) -> float:
