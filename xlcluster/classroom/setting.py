@@ -54,6 +54,7 @@ def exercise(
     k: int = 2,
     rows: int | None = None,
     linkage: str | None = None,
+    distance: str | None = None,
     practice: bool = False,
     same_data: bool = False,
     start: str | None = None,
@@ -70,6 +71,7 @@ def exercise(
         if start is not None and not same_data:
             raise InputError("classroom.start_needs_same_data")
         given = {"k": _CLUSTERS.checked("-k", k), "linkage": linkage, "start": start, "scale": scale}
+        given |= {"distance": distance}
         problem = _problem(method, data, given, say, seed=seed, lang=lang, **vars(ReadOptions(**reading)))
         size = _rows(problem, part, k, rows, same_data)
         setup = _setup(method, problem, size, practice, same_data)
@@ -112,12 +114,15 @@ def _problem(method: str, data: object, given: dict[str, Any], say: Language, **
     """An option that the method does not have is refused if it would change what the students get."""
     make_options = METHODS[method].options
     known = {field.name for field in fields(make_options)}  # type: ignore[arg-type]
-    if given["start"] is not None and "start" not in known:
-        raise InputError("classroom.no_such_option", option=flag("start"), method=method)
+    for name, is_taken in (("start", "start" in known), ("distance", "distance" in exercise_part(method).DEFAULTS)):
+        if given[name] is not None and not is_taken:
+            raise InputError("classroom.no_such_option", option=flag(name), method=method)
     own = {name: value for name, value in given.items() if value is not None and name in known}
     problem = problem_of(
         make_options(data, **{"scale": "none", **exercise_part(method).DEFAULTS, **own, **shared}), say
     )
+    if not problem.has_means:
+        raise InputError("classroom.needs_numbers")
     if len(problem.table.variables) > MAX_EXERCISE_VARIABLES:
         raise InputError("classroom.too_wide", count=len(problem.table.variables), limit=MAX_EXERCISE_VARIABLES)
     # `auto` is settled on the whole table, so that every variant is scaled alike.
@@ -140,7 +145,7 @@ def _rows(problem: Problem, part: ExercisePart, clusters: int, rows: int | None,
 
 def _setup(method: str, problem: Problem, *choices: object) -> str:
     """Equal for two runs that set the same exercise, whoever is in the class."""
-    names = ("k", "linkage", "start", "scale", "seed")
+    names = ("k", "linkage", "distance", "start", "scale", "seed")
     options = [getattr(problem.options, name, None) for name in names]
     facts = json.dumps([method, problem.table.values.tolist(), problem.say.code, options, choices])
     return hashlib.sha256(facts.encode()).hexdigest()[:16]

@@ -69,6 +69,7 @@ _EXERCISE = [
     Argument("k", int),
     Argument("rows", int),
     Argument("linkage"),
+    Argument("distance"),
     Argument("practice", bool),
     Argument("same_data", bool),
     Argument("start"),

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from xlcluster.language import InputError, Language, Message, speaking
 from xlcluster.methods.method import Method
-from xlcluster.methods.registry import hierarchical, kmeans, sequential
+from xlcluster.methods.registry import hierarchical, kmeans, kmedoids, sequential
 from xlcluster.methods.result import Result
 from xlcluster.table import Table, TextColumn
 
@@ -32,6 +32,7 @@ _FARMS: dict[str, list[float]] = {
     "Prinemanskoye": [372, 461, 33.2, 85],
     "Shcheglovo": [393, 113, 15, 62],
 }
+_WITH_OUTLIER = [[1, 2], [2, 4], [3, 3], [2, 1], [7, 7], [8, 9], [9, 8], [8, 6], [14, 10]]
 _CORNERS = [[1, 1], [1, 4], [2, 1], [2, 4], [8, 1], [8, 4], [9, 1], [9, 4]]
 _PEOPLE = [[22, 3100], [25, 3900], [24, 4300], [27, 3500], [63, 3200], [66, 4400], [61, 3400], [68, 4000]]
 _ORDERED = [[4, 5], [7, 3], [10, 1], [3, 9], [9, 7], [7, 9], [9, 9]]
@@ -118,6 +119,17 @@ EXAMPLES = {
         data=lambda: _Data(list(_FARMS.values()), names=list(_FARMS)),
         options={"linkage": "centroid", "threshold": 2},
         scale="zscore",
+    ),
+    "medoids": Example(
+        method=kmedoids,
+        data=lambda: _lettered(_WITH_OUTLIER),
+        options={"k": 2, "start": "rows:1,2", "distance": "manhattan", "iterations": 4},
+    ),
+    "survey": Example(
+        method=kmedoids,
+        data=None,
+        options={"k": 3, "distance": "gower"},
+        scale="auto",
     ),
     "bad-start": Example(
         method=kmeans,

@@ -151,8 +151,7 @@ class Problem:
         table = self.table
         fills_gaps = bool(np.isnan(table.values).any())
         # Even with no scaling, the scaled sheet moves a constant or far-off variable to 0, so that it blurs nothing.
-        # A distance that allows no such move still takes that sheet, in place of the check for far-off values.
-        is_moved = bool(self.points.scaling.centre.any()) or self.keeps_origin
+        is_moved = bool(self.points.scaling.centre.any())
         is_logged = self.logs is not None
         is_weighted = self.options.weights is not None
         classes = len(self.classes) and len(self.classes) + _SPARE_CLASSES

@@ -32,6 +32,7 @@ class StepRule:
     near_miss: NearMiss | None = None
     needs_anchors: bool = False  # its formula is filled, and goes wrong without $
     lists_clusters: bool = False  # other data must leave none of them empty
+    may_be_blank: bool = False  # which of its cells are blank follows the data
     unordered: bool = False  # its cells on one line may stand in any order
 
 

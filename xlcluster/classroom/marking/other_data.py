@@ -92,7 +92,8 @@ class Solutions:
         for task in self._key.tasks:
             own = self._answers[task.where]
             other = answers[task.where]
-            if type(own) is not type(other) or (task.rule.kind == "choice" and own != other):
+            is_alike = type(own) is type(other) or (task.rule.may_be_blank and "" in (own, other))
+            if not is_alike or (task.rule.kind == "choice" and own != other):
                 return False
             if task.rule.lists_clusters:
                 own_clusters[task.block].add(own)

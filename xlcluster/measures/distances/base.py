@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,6 +46,10 @@ class Distance(ABC):
     @abstractmethod
     def formula(self, point: object, other: object) -> str:
         """The same for two ranges of one row each."""
+
+    def spelled_out(self, point: Sequence[object], other: Sequence[object]) -> str | None:
+        """The same from single cells, for a distance that is far quicker so, or easier to read."""
+        return None
 
     @abstractmethod
     def terms(self, x: Side, y: Side) -> dict[str, Term]:

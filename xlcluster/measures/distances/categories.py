@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 
@@ -62,6 +62,15 @@ class Matching(_YesOrNo):
         return f"({b}+{c})/({a}+{b}+{c}+{d})"
 
 
+@dataclass(frozen=True, kw_only=True)
+class GowerCells:
+    is_category: object  # these two are columns, with a line for each variable
+    shares: object
+    each_share: Sequence[object]
+    number_shares: object  # these two are rows, with 0 under the variables of the other kind
+    category_shares: object
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Gower(Distance):
     """Its numbers have been scaled from 0 to 1. Each workbook tells it which variables are which, and their weights."""
@@ -74,8 +83,7 @@ class Gower(Distance):
 
     is_category: Floats = field(default_factory=lambda: np.zeros(0))  # (d,): 1 or 0
     shares: Floats = field(default_factory=lambda: np.zeros(0))  # (d,): each weight over their sum
-    category_cells: object = None  # the same two, as rows of cells
-    share_cells: object = None
+    cells: GowerCells | None = None
 
     def between(self, points: Floats, others: Floats) -> Floats:
         variables = zip(by_variable(points, others), self.is_category, self.shares, strict=True)
@@ -83,14 +91,24 @@ class Gower(Distance):
         return np.asarray(reduce(np.add, parts))
 
     def formula(self, point: object, other: object) -> str:
-        kind = self.category_cells
-        return f"SUMPRODUCT({self.share_cells},(1-{kind})*ABS({point}-{other})+{kind}*({point}<>{other}))"
+        assert self.cells
+        parts = {
+            f"SUMPRODUCT({self.cells.number_shares},ABS({point}-{other}))": not self.is_category.all(),
+            f"SUMPRODUCT({self.cells.category_shares}*({point}<>{other}))": self.is_category.any(),
+        }
+        return "+".join(part for part, is_needed in parts.items() if is_needed)
+
+    def spelled_out(self, point: Sequence[object], other: Sequence[object]) -> str:
+        assert self.cells
+        variables = zip(self.cells.each_share, self.is_category, point, other, strict=True)
+        return "+".join(f"{share}*({x}<>{y})" if kind else f"{share}*ABS({x}-{y})" for share, kind, x, y in variables)
 
     def terms(self, x: Side, y: Side) -> dict[str, Term]:
-        formula = f"IF({self.category_cells}=1,IF({x.cell}={y.cell},0,1),ABS({x.cell}-{y.cell}))"
+        assert self.cells
+        formula = f"IF({self.cells.is_category}=1,IF({x.cell}={y.cell},0,1),ABS({x.cell}-{y.cell}))"
         differences = np.where(self.is_category, x.values != y.values, np.abs(x.values - y.values))
         return {
             "unlikeness": Term(formula, differences, gathered_by=""),
-            "weight_share": Term(f"{self.share_cells}", self.shares, gathered_by=""),
-            "weighted": Term(f"{self.share_cells}*{formula}", self.shares * differences),
+            "weight_share": Term(f"{self.cells.shares}", self.shares, gathered_by=""),
+            "weighted": Term(f"{self.cells.shares}*{formula}", self.shares * differences),
         }

@@ -76,9 +76,10 @@ def _best_start(problem: Problem, pairs: Pairs, clusters: int) -> tuple[str, Int
     """PAM's first choice shows the iterations at work, so it is kept wherever they lead from it to the best medoids."""
     best = pam.best_medoids(pairs.matrix, clusters, problem.random())
     first = pam.built(pairs.matrix, clusters)
-    reached = run(pairs, first + 1, MOST_ITERATIONS)[-1].medoids - 1
-    order = np.argsort(reached)
-    return ("built", first[order]) if np.array_equal(reached[order], best) else ("swapped", best)
+    reached = run(pairs, first + 1, MOST_ITERATIONS)[-1]
+    if pam.is_better(pam.cost_of(pairs.matrix, best), reached.cost):
+        return "swapped", best
+    return "built", first[np.argsort(reached.medoids)]
 
 
 def _names(problem: Problem, rows: Integers) -> list[object]:

@@ -43,15 +43,14 @@ class Iteration:
 
 
 def iterate(pairs: Pairs, medoids: Integers) -> Iterator[Iteration]:
-    """Without end. A medoid stays unless another member is better, so that a tie never keeps the run going."""
+    """Without end. A tie only ever moves a medoid to an earlier row, so it cannot keep the run going."""
     clusters = len(medoids)
     while True:
         distances = pairs.matrix[:, medoids - 1]
         labels = pairs.ties.first_nearest(distances)
         totals = pairs.totals(labels, clusters)
         central = pairs.central_rows(labels, clusters)
-        is_as_good = totals[medoids - 1, np.arange(clusters)] <= pairs.ties.limit(np.fmin.reduce(totals))
-        new_medoids = np.where(is_as_good | (central == 0), medoids, central)
+        new_medoids = np.where(central == 0, medoids, central)
         yield Iteration(medoids=medoids, distances=distances, labels=labels, totals=totals, new_medoids=new_medoids)
         medoids = new_medoids
 

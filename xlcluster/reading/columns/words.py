@@ -70,7 +70,7 @@ def read_words(frame: Frame, contents: Contents, choices: Choices, options: Read
         return _answers(frame, contents, offered, options)
     if Holds.MIXED in options.accepts:
         columns = [column for column, is_named in offered.items() if _is_category(frame, contents, column, is_named)]
-        return Worded(holds=Holds.MIXED, cells={at: _cells(frame, contents, at, options) for at in columns})
+        return Worded(holds=Holds.MIXED, cells={at: word_cells(frame, contents, at, options) for at in columns})
     return Worded()
 
 
@@ -91,7 +91,7 @@ def _looks_like_category(frame: Frame, column: int, kind: Reason | None) -> bool
     return len(set(words)) < DISTINCT_SHARE * len(words)
 
 
-def _cells(frame: Frame, contents: Contents, column: int, options: ReadOptions) -> list[Word | None]:
+def word_cells(frame: Frame, contents: Contents, column: int, options: ReadOptions) -> list[Word | None]:
     """Codes stay numbers, and words stay as they were written."""
     texts = frame.body.column_texts(column)
     numbers = contents.numbers.get(column)
@@ -111,7 +111,7 @@ def _answers(frame: Frame, contents: Contents, offered: Mapping[int, bool], opti
     for column, is_named in offered.items():
         if not is_named and contents.kinds[column] not in (None, Reason.TEXT, Reason.CATEGORY):
             continue
-        cells = _cells(frame, contents, column, options)
+        cells = word_cells(frame, contents, column, options)
         said = {cell: _meaning(cell, meanings) for cell in dict.fromkeys(cells) if cell is not None}
         strays = [row for row, cell in enumerate(cells) if cell is not None and said[cell] is None]
         if not strays:

@@ -70,7 +70,7 @@ def add_space(draft: Draft, distance: Distance, row_input: RowInput | None = Non
     data = add_data(draft, reference, row_input)
     check_data(draft, data)
     scaled = add_scaled(draft, data, reference) if draft.settings.scaled else None
-    if not scaled:
+    if not (scaled or draft.settings.keeps_origin):
         check_near_zero(draft, data, reference)
     points = scaled.points if scaled else data.cells
     return Space(

@@ -20,6 +20,8 @@ from xlcluster.workbook.inputs.space import Space, add_space
 from xlcluster.workbook.pairs.codes import add_answer_codes, add_mixed_codes
 from xlcluster.workbook.pairs.given import add_whole_matrix
 
+_MOST_SPELLED_OUT = 10  # variables
+
 
 @dataclass(kw_only=True)
 class PairCells:
@@ -35,7 +37,13 @@ class PairCells:
     def formula(self, row: Axis, other: Axis, points: Block | None = None) -> str:
         """For a block along those two axes. `points` may stand in for the space's own."""
         points = points or self.space.points
-        return f"{points[row, other]}" if self.is_given else self.distance.formula(points[row], points[other])
+        if self.is_given:
+            return f"{points[row, other]}"
+        variables = range(self.space.data.variable.size)
+        spelled = None
+        if len(variables) <= _MOST_SPELLED_OUT:
+            spelled = self.distance.spelled_out(*([points[axis, at] for at in variables] for axis in (row, other)))
+        return spelled or self.distance.formula(points[row], points[other])
 
     def matrix(self, points: Block | None = None) -> Block:
         """A new block, which the caller places."""

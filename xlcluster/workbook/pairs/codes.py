@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlcluster.grid.blocks import Axis, Block, ByColumn, as_text, calc, constant, echo
+from xlcluster.grid.blocks import Axis, Block, ByColumn, as_text, calc, constant
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns, Item, Panel
 from xlcluster.limits import MAX_WEIGHT
-from xlcluster.measures.distances import Gower
+from xlcluster.measures.distances.categories import Gower, GowerCells
 from xlcluster.reference.pairs import Pairs, comparable_cells
 from xlcluster.workbook.draft import Draft, Page
 from xlcluster.workbook.inputs.data import Data
@@ -68,14 +68,25 @@ def add_mixed_codes(draft: Draft, data: Data, pairs: Pairs, gower: Gower) -> tup
     codes = calc("code", cells.axes, ByColumn(formulas), pairs.points.array, "ratio", meaning="code")
     _check_mixed(draft, data, is_category, words, weights)
 
-    rows = [echo(block, (None, variable)) for block in (is_category, shares)]
+    across = (None, variable)
+    rows = [
+        calc("number_share", across, f"{shares}*(1-{is_category})", gower.shares * (1 - gower.is_category), "ratio"),
+        calc("category_share", across, f"{shares}*{is_category}", gower.shares * gower.is_category, "ratio"),
+    ]
     explanation: list[Item] = [
         draft.section("mixed_codes"),
         Columns([data.variable_names(), is_category, low, spread, weights, shares]),
     ]
     headings = variable_headings(data, worded, *filter(None, [words]))
     _place(draft, data, explanation, Columns([codes, words], headings=headings, above=[{codes: row} for row in rows]))
-    return codes, replace(gower, category_cells=rows[0], share_cells=rows[1])
+    read = GowerCells(
+        is_category=is_category,
+        shares=shares,
+        each_share=[shares[index] for index in range(variable.size)],
+        number_shares=rows[0],
+        category_shares=rows[1],
+    )
+    return codes, replace(gower, cells=read)
 
 
 def variable_headings(data: Data, indices: Sequence[int], *blocks: Block) -> dict[Block, Block]:

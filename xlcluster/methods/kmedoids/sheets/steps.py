@@ -61,9 +61,7 @@ def declare_sheet(space: Space, clusters: Clusters, matrix: Block, done: Iterati
     formula = f'IF({labels}={ids},SUMIF({labels[:]},{ids},{matrix[:, point]}),"")'
     totals = calc("member_total", (point, cluster), formula, done.totals, meaning=means("total_distance"))
     least = calc("least_total", across, f"MIN({totals})", done.least_totals)
-    limit = space.ties.limit(least)
-    stays = f"OR(COUNT({totals})=0,INDEX({totals},{medoids})<={limit})"
-    formula = f"IF({stays},{medoids},{first_by_match(totals, limit)})"
+    formula = f"IF(COUNT({totals})=0,{medoids},{first_by_match(totals, space.ties.limit(least))})"
     new_medoids = calc("new_medoid", across, formula, done.new_medoids, "count", meaning=means("new_medoid"))
     formula = f"IF(SUMXMY2({new_medoids},{medoids})=0,1,0)"
     return Sheet(
