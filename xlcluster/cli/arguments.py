@@ -112,7 +112,7 @@ def _parser(command: str, arguments: Sequence[Argument], say: Language, *, for_h
         if argument.kind is bool:
             details["action"] = "store_true"
         else:
-            details |= {"metavar": placeholder, "type": _conversion(argument.kind)}
+            details |= {"metavar": placeholder, "type": conversion(argument.kind)}
         if argument.many:
             details["nargs"] = "+"
         elif for_help and argument.positional and not argument.required:
@@ -135,7 +135,7 @@ def help_of(argument: Argument, command: str, say: Language) -> tuple[str, str]:
     return placeholder, words
 
 
-def _conversion(kind: type) -> Callable[[str], object]:
+def conversion(kind: type) -> Callable[[str], object]:
     """What is not a number is passed on, for the API to refuse with the range that it takes."""
 
     def convert(text: str) -> object:
