@@ -23,6 +23,7 @@ METHODS = {
     "two-columns": lambda data, k, **options: _with_two_columns(_dynamic(data, k, **options)),
     "sequential": xlcluster.sequential,
     "hierarchical": xlcluster.hierarchical,
+    "kmedoids": xlcluster.kmedoids,
     "choose-k": lambda data, k, **options: xlcluster.choose_k(data, max(k, 2), **options),
 }
 # Those that end with one clustering.

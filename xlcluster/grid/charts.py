@@ -34,4 +34,5 @@ class Chart:
     columns: int = 6
     rows: int = 17
     x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
     legend: bool = False

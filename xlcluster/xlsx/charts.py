@@ -75,9 +75,10 @@ class Charts:
         for axis, plotted in ((drawn.x_axis, [s.x for s in chart.series]), (drawn.y_axis, [s.y for s in chart.series])):
             if any(map(self._is_large, plotted)):
                 axis.numFmt = NumFmt(_LARGE_TICKS, sourceLinked=False)
-        if chart.x_range:
-            low, high = drawn.x_axis.scaling.min, drawn.x_axis.scaling.max = chart.x_range
-            drawn.x_axis.majorUnit = 1 + (high - low) // 15
+        for axis, span in ((drawn.x_axis, chart.x_range), (drawn.y_axis, chart.y_range)):
+            if span:
+                low, high = axis.scaling.min, axis.scaling.max = span
+                axis.majorUnit = 1 + (high - low) // 15
         if chart.kind == "tree":
             _leave_room_for_leaves(drawn, chart)
         unlisted = [LegendEntry(idx=i, delete=True) for i, series in enumerate(chart.series) if not series.in_legend]
@@ -172,5 +173,6 @@ def _leave_room_for_leaves(drawn: Any, chart: Chart) -> None:
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.scaling.min = 0
     margin = 0.75 / chart.columns
-    box = ManualLayout(layoutTarget="inner", xMode="edge", yMode="edge", x=margin, y=0.1, w=1 - 1.3 * margin, h=0.64)
+    height = 0.64 if any(series.label for series in chart.series) else 0.84
+    box = ManualLayout(layoutTarget="inner", xMode="edge", yMode="edge", x=margin, y=0.1, w=1 - 1.3 * margin, h=height)
     drawn.layout = Layout(box)

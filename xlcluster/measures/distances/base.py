@@ -48,7 +48,7 @@ class Distance(ABC):
         """The same for two ranges of one row each."""
 
     def spelled_out(self, point: Sequence[object], other: Sequence[object]) -> str | None:
-        """The same from single cells, for a distance that is far quicker so, or easier to read."""
+        """The same from single cells, for a distance that is far quicker so."""
         return None
 
     @abstractmethod

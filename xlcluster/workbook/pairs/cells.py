@@ -21,6 +21,7 @@ from xlcluster.workbook.pairs.codes import add_answer_codes, add_mixed_codes
 from xlcluster.workbook.pairs.given import add_whole_matrix
 
 _MOST_SPELLED_OUT = 10  # variables
+_MOST_READ_THROUGH = 30  # rows; up to here the shorter formula matters more than the quicker one
 
 
 @dataclass(kw_only=True)
@@ -41,7 +42,7 @@ class PairCells:
             return f"{points[row, other]}"
         variables = range(self.space.data.variable.size)
         spelled = None
-        if len(variables) <= _MOST_SPELLED_OUT:
+        if len(variables) <= _MOST_SPELLED_OUT and row.size > _MOST_READ_THROUGH:
             spelled = self.distance.spelled_out(*([points[axis, at] for at in variables] for axis in (row, other)))
         return spelled or self.distance.formula(points[row], points[other])
 

@@ -19,7 +19,8 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
     data = space.data
     rows = [draft.given(f"input_pair_{side}", f"pair_{side}", (), at, "count") for at, side in enumerate("ab", 1)]
     formula = "*".join(counts_up_to(row, f"ROWS({data.row_numbers})") for row in rows)
-    valid = calc("valid", (), formula, 1, when=[draft.checks.ready], otherwise="0")
+    valid = calc("pair_valid", (), formula, 1, when=[draft.checks.ready], otherwise="0")
+    draft.checks.figures.append(valid)
     headings: dict[Block, Block] = {}
 
     def values_of(row: Block, title: str, source: Block, look: str) -> Block:
@@ -52,4 +53,4 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
         below={column: totals[key] for key, column in zip(terms, columns, strict=True) if key in totals},
         below_title=draft.say(f"blocks.gathered.{list(terms.values())[-1].gathered_by}"),
     )
-    return [draft.section("one_pair"), Facts([*rows, valid], 2), table, Printed(distance), Facts([distance], 2)]
+    return [draft.section("one_pair"), Facts(rows, 2), table, Printed(distance), Facts([distance], 2)]

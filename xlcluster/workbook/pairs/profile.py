@@ -71,6 +71,7 @@ def spread_chart(helpers: Helpers, data: Data, members: Membership, medoids: Med
         series,
         x_title=say("blocks.distance_to_centre"),
         y_title=say("blocks.cluster"),
+        y_range=(0, listed.size + 1),
         legend=members.clusters.in_use is None,
     )
 

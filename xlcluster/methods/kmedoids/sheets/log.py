@@ -33,12 +33,12 @@ def declare_log(draft: Draft, pairs: PairCells, sheets: Sequence[Sheet]) -> Log:
     axis = Axis("iteration", len(sheets))
     numbers = numbering("iteration", axis)
 
-    def column(cells: Sequence[Block]) -> Block:
+    def column(title: str, cells: Sequence[Block]) -> Block:
         values = [cell.value for cell in cells]
-        return calc(cells[0].title, (axis,), [f"{cell}" for cell in cells], values, cells[0].look, when=flags)
+        return calc(title, (axis,), [f"{cell}" for cell in cells], values, cells[0].look, when=flags)
 
-    costs = column([sheet.cost for sheet in sheets])
-    settled = column([sheet.converged for sheet in sheets])
+    costs = column("cost", [sheet.cost for sheet in sheets])
+    settled = column("converged", [sheet.converged for sheet in sheets])
     converged = calc(
         "converged",
         (),

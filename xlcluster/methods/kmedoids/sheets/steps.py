@@ -9,7 +9,7 @@ import numpy as np
 from xlcluster.format.block_map import meaning
 from xlcluster.grid.blocks import Block, as_text, calc, constant
 from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns, Facts, Gap, Item, Panel
+from xlcluster.grid.items import Columns, Item, Panel
 from xlcluster.methods.kmedoids.reference import Iteration
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters
@@ -74,8 +74,8 @@ def declare_sheet(space: Space, clusters: Clusters, matrix: Block, done: Iterati
         totals=totals,
         least=least,
         new_medoids=new_medoids,
-        cost=calc("cost", (), f"SUM({nearest})", done.cost, meaning=means("cost")),
-        converged=calc("converged", (), formula, done.converged, meaning=means("converged")),
+        cost=calc("step_cost", (), f"SUM({nearest})", done.cost, meaning=means("cost")),
+        converged=calc("step_converged", (), formula, done.converged, meaning=means("converged")),
     )
 
 
@@ -85,13 +85,11 @@ def place_sheet(draft: Draft, space: Space, sheet: Sheet) -> None:
     headings = space.data.row_headings()
     above = [{sheet.distances: sheet.medoids, sheet.totals: sheet.ids}]
     if names := space.data.names:
+        formula = f'INDEX({names},{sheet.medoids})&""'
         values = as_text(names.array)[sheet.medoids.integers - 1]
-        above.append(
-            {sheet.distances: calc("medoid", sheet.medoids.axes, f'INDEX({names},{sheet.medoids})&""', values)}
-        )
+        above.append({sheet.distances: calc("medoid", sheet.medoids.axes, formula, values, align="right")})
     table = Columns([*headings, sheet.distances, sheet.nearest, sheet.labels, sheet.totals], above=above)
-    choice = Columns([sheet.least, sheet.new_medoids])
-    figures = Facts([sheet.cost, sheet.converged], 4)
+    choice = Columns([sheet.least, sheet.new_medoids, sheet.cost, sheet.converged])
     steps = {
         "to_medoids": [sheet.distances],
         "nearest_medoid": [sheet.nearest],
@@ -104,11 +102,11 @@ def place_sheet(draft: Draft, space: Space, sheet: Sheet) -> None:
     if space.data.point.size <= SHORT_TABLE:
         lines = [draft.step_line(at, key, *blocks, columns=STEP_LINE_COLUMNS) for at, (key, blocks) in numbered]
         page.add_band(Panel([table, choice]), Panel([sheet.chart_slot]))
-        page.add(*lines, Gap(), figures, columns=sum(STEP_LINE_COLUMNS))
+        page.add(*lines, columns=sum(STEP_LINE_COLUMNS))
     else:
         table.freeze = len(headings)
         sections = [draft.step(at, key, *blocks, printed=len(blocks)) for at, (key, blocks) in numbered]
-        page.add_band(Panel([table]), Panel([choice, figures, sheet.chart_slot, *sections], 9))
+        page.add_band(Panel([table]), Panel([choice, sheet.chart_slot, *sections], 9))
     is_new_medoid = f'AND({sheet.totals}<>"",COUNTIF({sheet.new_medoids[:]},{headings[0]})>0)'
     page.highlights.append(Highlight([sheet.totals], is_new_medoid, "marked"))
 
