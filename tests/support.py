@@ -19,7 +19,7 @@ from xlcluster.audit.engines import recalculate
 from xlcluster.format.document import Document, open_document
 from xlcluster.format.settings import Settings
 from xlcluster.format.stored import read_stored
-from xlcluster.methods.registry import METHODS
+from xlcluster.methods.registry import KINDS
 from xlcluster.notation.addresses import around
 from xlcluster.plan import Plan
 
@@ -116,7 +116,7 @@ class Calculated:
 
     @cached_property
     def settings(self):
-        return self.document.settings(METHODS[self.document.settings(Settings).method].settings)
+        return self.document.settings(KINDS[self.document.settings(Settings).method].settings)
 
     def __getitem__(self, key):
         where = self.locate(key)
@@ -139,7 +139,7 @@ class Calculated:
         inputs = document.inputs(self.values)
         tolerance = comparing.Tolerance(inputs.numbers("input_data"))
         with np.errstate(invalid="ignore"):
-            expected = METHODS[self.settings.method].reference.expected(self.settings, inputs)
+            expected = KINDS[self.settings.method].reference.expected(self.settings, inputs)
         assert any(entry.meaning in expected for entry in document.map.entries)
         yield from comparing.wrong_cells(document, self.values, tolerance, expected)
         yield from comparing.error_cells(document, self.values)

@@ -29,13 +29,39 @@ MAY_IMPORT = {
     "grid": {"notation"},
     "xlsx": {"grid", "notation"},
     "workbook": {"format", "grid", "measures", "notation", "plan", "reference"},
-    "methods": {"building", "format", "grid", "measures", "notation", "plan", "reading", "reference", "workbook"},
+    "methods": {
+        "building",
+        "exporting",
+        "format",
+        "grid",
+        "measures",
+        "notation",
+        "plan",
+        "reading",
+        "reference",
+        "workbook",
+    },
+    "exporting": {"files"},
     "building": {"files", "grid", "methods", "plan", "workbook", "xlsx"},
     "audit": {"format", "measures", "methods", "notation", "reading", "reference"},
+    "assigning": {"audit", "building", "exporting", "files", "format", "measures", "methods", "notation", "reference"},
     "classroom": {"audit", "files", "format", "measures", "methods", "notation", "plan", "reading", "reference"}
     | SHEET_BUILDERS,
     "examples": {"building", "format", "methods", "plan"},
-    "cli": {"audit", "building", "classroom", "examples", "files", "methods", "plan", "reading"},
+    "cli": {"assigning", "audit", "building", "classroom", "examples", "files", "methods", "page", "plan", "reading"},
+    # The page runs the command line's parser. The command line only builds the page's file.
+    "page": {
+        "classroom",
+        "cli",
+        "examples",
+        "files",
+        "measures",
+        "methods",
+        "notation",
+        "reading",
+        "reference",
+        "xlsx",
+    },
 }
 MAY_USE_OPENPYXL = {"notation", "reading", "format", "xlsx", "classroom"}
 METHOD_PACKAGES = {method.__name__ for method in METHODS.values()}

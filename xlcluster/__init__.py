@@ -10,6 +10,7 @@ from xlcluster.version import __version__ as __version__
 
 TYPE_CHECKING = False  # as in `typing`, without the time that importing it takes
 if TYPE_CHECKING:
+    from xlcluster.assigning import assign as assign
     from xlcluster.audit.verify import verify as verify
     from xlcluster.classroom.grading import grade as grade
     from xlcluster.classroom.setting import exercise as exercise
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "language",
     "Result": "methods.result",
+    "assign": "assigning",
     "example": "examples.catalogue",
     "exercise": "classroom.setting",
     "grade": "classroom.grading",

@@ -10,7 +10,7 @@ import numpy as np
 from xlcluster.files import check_target, replacing
 from xlcluster.grid.book import Book
 from xlcluster.language import speaking
-from xlcluster.methods.registry import METHODS
+from xlcluster.methods.registry import KINDS
 from xlcluster.plan import Plan
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.finishing import finish
@@ -19,7 +19,7 @@ from xlcluster.xlsx.package import Progress, write_book
 
 def build(plan: Plan) -> Book:
     draft = Draft(plan)
-    sheets = METHODS[plan.settings.method].sheets
+    sheets = KINDS[plan.settings.method].sheets
     # NaN stands for a blank cell throughout, and arithmetic on it is expected.
     with np.errstate(invalid="ignore", over="ignore"):
         sheets.add_answers(draft, sheets.add_working(draft, plan.settings))

@@ -29,7 +29,7 @@ from xlcluster.format.stored import Stored, Value, Values
 from xlcluster.language import InputError, Language, speaking
 from xlcluster.limits import MAX_AUDITED_BYTES, MAX_MERGED_IN_FORMUALIZER
 from xlcluster.methods.options import OneOf
-from xlcluster.methods.registry import METHODS
+from xlcluster.methods.registry import KINDS, METHODS
 from xlcluster.notation.addresses import Area, Range
 from xlcluster.reference.points import Expected
 from xlcluster.version import __version__
@@ -72,9 +72,9 @@ def compare(stored: Stored, recalculated: Values, engine: str, lang: str | None 
 
 def _settings(document: Document) -> Settings:
     name = document.properties.get(PREFIX + "method", "")
-    if name not in METHODS:
+    if name not in KINDS:
         raise InputError("audit.unknown_method" if name else "audit.not_ours", path=document.stored.path, method=name)
-    return document.settings(METHODS[name].settings)
+    return document.settings(KINDS[name].settings)
 
 
 def _default_engine(stored: Stored, settings: Settings) -> str:
@@ -136,7 +136,7 @@ class _Audit:
         """None for unusable inputs, and for a student's work, whose answers are not this audit's to give."""
         try:
             with np.errstate(all="ignore"):
-                expected = METHODS[self._settings.method].reference.expected(self._settings, self._inputs)
+                expected = KINDS[self._settings.method].reference.expected(self._settings, self._inputs)
         except UnusableInput as fault:
             self._add_unusable(fault)
             return None
@@ -174,6 +174,8 @@ class _Audit:
         return changed if regions else None
 
     def _check_source(self, source: object) -> str:
+        if self._settings.method not in METHODS:
+            raise InputError("assigning.not_a_clustering", path=self._stored.path)
         table = read_source(source, self._document, self._settings, self._inputs)
         is_reordered = check_source(table, self._document, self._settings, self._inputs, self._findings)
         return "other" if is_reordered else "same"

@@ -6,12 +6,12 @@ import io
 import sys
 from collections.abc import Sequence
 
-from xlcluster.cli import auditing, classroom, clustering, page
+from xlcluster.cli import assigning, auditing, classroom, clustering, page
 from xlcluster.cli.arguments import chosen_language, parse
 from xlcluster.cli.terminal import complain
 from xlcluster.language import InputError, Language
 
-COMMANDS = [*clustering.COMMANDS, *auditing.COMMANDS, *classroom.COMMANDS, *page.COMMANDS]
+COMMANDS = [*clustering.COMMANDS, *assigning.COMMANDS, *auditing.COMMANDS, *classroom.COMMANDS, *page.COMMANDS]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

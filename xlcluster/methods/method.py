@@ -41,30 +41,15 @@ class Sheets(Protocol):
         """The results, the charts and the summary, from what `add_working` returned."""
 
 
-class Method(Generic[Keywords]):
-    """Calling it is the method's Python API, whose keywords are the fields of its options.
+class Kind:
+    """A kind of workbook: what it takes to build one and to verify it.
 
-    Its other parts are modules of its package, imported on first use. So `verify` never loads a sheet builder.
+    Its parts are modules of its settings' package, imported on first use. So `verify` never loads a sheet builder.
     """
 
-    def __init__(self, name: str, options: Callable[Keywords, Options], settings: type[Settings]) -> None:
-        self.name = name
-        self.options = options
+    def __init__(self, settings: type[Settings]) -> None:
         self.settings = settings
-        self._package = options.__module__
-        self.__name__ = name.replace("-", "_")
-        self.__doc__ = options.__doc__
-        self.__signature__ = inspect.signature(options).replace(return_annotation="Result")
-
-    def __call__(self, *arguments: Keywords.args, **keywords: Keywords.kwargs) -> Result:
-        with speaking(str(keywords.get("lang", "en"))) as say:
-            options = self.options(*arguments, **keywords)
-            problem = problem_of(options, say)
-            return within_size(problem, lambda part: self.planning.cluster(part, options))
-
-    @property
-    def planning(self) -> Planning:
-        return cast(Planning, self.part("planning"))
+        self._package = settings.__module__
 
     @property
     def reference(self) -> Reference:
@@ -79,3 +64,25 @@ class Method(Generic[Keywords]):
 
     def part(self, name: str) -> object:
         return import_module(f"{self._package}.{name}")
+
+
+class Method(Kind, Generic[Keywords]):
+    """Calling it is the method's Python API, whose keywords are the fields of its options."""
+
+    def __init__(self, name: str, options: Callable[Keywords, Options], settings: type[Settings]) -> None:
+        super().__init__(settings)
+        self.name = name
+        self.options = options
+        self.__name__ = name.replace("-", "_")
+        self.__doc__ = options.__doc__
+        self.__signature__ = inspect.signature(options).replace(return_annotation="Result")
+
+    def __call__(self, *arguments: Keywords.args, **keywords: Keywords.kwargs) -> Result:
+        with speaking(str(keywords.get("lang", "en"))) as say:
+            options = self.options(*arguments, **keywords)
+            problem = problem_of(options, say)
+            return within_size(problem, lambda part: self.planning.cluster(part, options))
+
+    @property
+    def planning(self) -> Planning:
+        return cast(Planning, self.part("planning"))

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from xlcluster.methods.problem import Problem
 from xlcluster.plan import Plan
 from xlcluster.reference.answers import sse_of
 from xlcluster.table import Holds, Table
+
+if TYPE_CHECKING:
+    from xlcluster.methods.scoring.model import Model
 
 
 @dataclass(kw_only=True)
@@ -94,6 +99,26 @@ class Result:
         given = self.plan.inputs.texts("input_clusters") if "input_clusters" in self.plan.inputs else []
         given += [""] * self.k
         return [given[index] or say("live.cluster", number=index + 1) for index in range(self.k)]
+
+    def predict(self, data: object, **reading: Any) -> Integers:
+        """The cluster of each new row, with no refitting; 0 for a row that cannot be scored.
+
+        `data` and `reading` are as for `xlcluster.assign`.
+        """
+        from xlcluster.methods.scoring.scored import score
+
+        with speaking(self.plan.settings.language):
+            return score(self._model, data, reading).labels
+
+    @cached_property
+    def _model(self) -> Model:
+        from xlcluster.methods.registry import METHODS
+        from xlcluster.methods.scoring.model import model_of
+
+        settings = self.plan.settings
+        inputs = self.plan.inputs
+        with np.errstate(all="ignore"):
+            return model_of(settings, inputs, METHODS[settings.method].reference.expected(settings, inputs))
 
     def export(self, path: str | os.PathLike[str], force: bool = False) -> Path:
         """Write every row and column of the source as CSV, with each row's cluster and its name."""

@@ -26,7 +26,7 @@ from xlcluster.reference.ward import ward_labels
 
 LONGEST_RUN = 2000  # iterations that are tried for a start that may be joined near its end
 
-_SPARE_CELLS = 60_000  # rows times spare iterations
+_SPARE_CELLS = 36_000  # rows times spare iterations
 # Past either of these, Ward's clusters are those of a sample.
 _MOST_WARD_ROWS = 5000
 _WARD_WORK = 250_000_000  # rows² times variables

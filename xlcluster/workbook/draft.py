@@ -37,6 +37,7 @@ class Page:
     column_width: float = COLUMN_WIDTH
     frozen_columns: int = 0
     prints_first_band_only: bool = False  # and that on one page
+    is_bare: bool = False  # it has no title, so that other programs find its table at A1
     bands: list[Sequence[Panel]] = field(default_factory=list)
     highlights: list[Highlight] = field(default_factory=list)
 

@@ -53,7 +53,8 @@ def _place_pages(draft: Draft) -> None:
             sheet.name = draft.say(f"sheets.{home}.tab")
             _place_title(draft, sheet, draft.say(f"sheets.{home}.title"), draft.say(f"sheets.{home}.note"))
         for page in pages:
-            _place_title(draft, sheet, page.title, page.note)
+            if not page.is_bare:
+                _place_title(draft, sheet, page.title, page.note)
             for band in page.bands:
                 layout.add_band(draft.book, sheet, *band)
                 if page.prints_first_band_only and not sheet.one_page:
@@ -62,9 +63,13 @@ def _place_pages(draft: Draft) -> None:
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.
             sheet.frozen = sheet.print_headings = None
+        elif first.group == "machinery":
+            # LibreOffice lays out the pages of each sheet that has print headings whenever it opens the file.
+            sheet.print_headings = None
         elif first.frozen_columns:
             sheet.frozen = (0, first.frozen_columns)
-        layout.sign(draft.book, sheet)
+        if not first.is_bare:
+            layout.sign(draft.book, sheet)
 
 
 def _order(page: Page) -> tuple[int, bool, bool]:

@@ -68,6 +68,18 @@ def _check_surroundings(draft: Draft, data: Data) -> None:
     draft.after_placing.append(place)
 
 
+def watch(draft: Draft, name: str, corner: Block, *, height: int, width: int, down: int = 0) -> Block:
+    """A named range that starts so many rows down from a block's first cell."""
+    block = _watched(name, height, width)
+
+    def place() -> None:
+        _, tab, top, left = draft.book.places[corner.serial]
+        draft.book.put(next(sheet for sheet in draft.book.sheets if sheet.name == tab), block, top + down, left)
+
+    draft.after_placing.append(place)
+    return block
+
+
 def _watched(name: str, height: int, width: int) -> Block:
     """Formulas say its name, so that deleting its empty rows or columns changes none of them."""
     axes = (Axis("row", height), Axis("column", width))

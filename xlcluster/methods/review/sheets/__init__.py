@@ -77,6 +77,8 @@ def add_answers(draft: Draft, working: Working) -> None:
     scatter = Scatter(helpers, space, given.clusters)
     front.chart = scatter.chart(draft.say("charts.reviewed"), members.labels, centres.scaled, when=members.shown)
     add_answer_sheets(helpers, space, members, centres, front, distance=EUCLIDEAN)
+    # The summary is made last, and stands before the other two sheets of the front.
+    draft.pages.sort(key=lambda page: page.kind != "summary")
     add_about(draft, rules="reviewing", calls=lambda scripts: _calls(scripts, working))
 
 

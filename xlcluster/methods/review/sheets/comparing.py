@@ -47,10 +47,10 @@ def add_comparison(draft: Draft, space: Space, given: Given, best_clusters: Clus
     titles = ("pairs_in_both_runs", "pairs_in_given", "pairs_in_best")
     pairs, agreement = adjusted_rand(table, by_given, by_best, ok, titles=titles)
 
-    page = draft.page("comparison", "answer")
+    page = draft.page("comparison", "front")
     page.add(
         Facts([sse, best_sse, excess, allowed, is_as_good], 5),
-        draft.section("cross_table", table),
+        draft.section("cross_table"),
         Columns(
             [*given.clusters.headings(), table, by_given], below={table: by_best}, below_title=draft.say("blocks.total")
         ),

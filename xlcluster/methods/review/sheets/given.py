@@ -141,7 +141,7 @@ def add_misplaced(draft: Draft, settings: ReviewSettings, space: Space, given: G
     cut_short = draft.words("list_cut_short", count=line.size)
     formula = f'IF({count}>ROWS({numbers}),{cut_short.formula},"")'
     notice = calc("notices", (), formula, cut_short.value if total > line.size else "", when=[ok])
-    page = draft.page("misplaced", "answer")
+    page = draft.page("misplaced", "front")
     page.add(Facts([count], 4), Text(notice, "notice", 1), Columns(columns, freeze=0))
     page.highlights += [Highlight([block], f"{shown}=0", "faint") for block in (numbers, shown)]
     return count
