@@ -39,7 +39,7 @@ def test_the_table_stays_right_when_it_is_sorted_and_the_data_is_then_edited(cus
     result = getattr(xlcluster, method)(source, 3, **OPTIONS)
     do = office()
     do("open", save(result, tmp_path))
-    do("sort", ["Results", "A5:O94"], 4)
+    do("sort", "Results.A5:O94", 4)
     do("type", "input_clusters", 0, 0, "Regulars")
     do("type", "input_data", 0, 0, customers.Bread[0] + 1)
     do("recalculate")

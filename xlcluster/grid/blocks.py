@@ -316,6 +316,8 @@ def _as_array(values: ArrayLike) -> NDArray[Any]:
 def _aligned(flag: Block | Selection, host: Block) -> NDArray[Any]:
     """A flag's values, shaped to broadcast over the block that it guards."""
     block = flag.block if isinstance(flag, Selection) else flag
+    if block.rows and block.columns:
+        return block.values
     index = flag.indices[0] if isinstance(flag, Selection) else block.rows or block.columns
     if not isinstance(index, Axis):
         return block.values

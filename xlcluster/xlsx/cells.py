@@ -17,12 +17,12 @@ from xlcluster.grid.blocks import NOT_AVAILABLE, Block
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.resolving import Place, resolve
 from xlcluster.notation.addresses import Area, letters, row_numbers
-from xlcluster.notation.patterns import Pattern, Shape
+from xlcluster.notation.patterns import Pattern
 from xlcluster.xlsx.styles import Styles
 
 _CELLS_AT_ONCE = 40_000
 _LONGEST_TEXT = 32_767  # UTF-16 units, of which an emoji takes two
-_SHARED_FROM = 200  # rows
+_SHARED_FROM = 40  # rows
 # What XML forbids, and the underscore of text that would itself read as such an escape.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -138,7 +138,8 @@ class _Strips:
         if pattern is None:
             return pieces + _constants(values, style)
         openings, endings = _results(block, values if self.saves_values else None, style)
-        if len(rows) >= _SHARED_FROM and block.shape == Shape() and pattern.fills("down"):
+        if len(rows) >= _SHARED_FROM and not block.shape.gap_every and pattern.fills_each_column():
+            rows = range(*block.shape.spans(column, rows.start, rows.stop)[0])
             return [*pieces, openings, self._shared(pattern, rows, column, start), *endings]
         return [*pieces, openings, *Pattern(["<f>", *pattern.parts, "</f>"]).pieces(column, start, stop), *endings]
 

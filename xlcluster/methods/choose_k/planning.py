@@ -21,6 +21,7 @@ from xlcluster.reference.lloyd import Run
 DEFAULT_MAX_K = 8
 
 _MOST_CELLS_FOR_WHOLE_RUNS = 120_000
+_MOST_CELLS_FOR_DISTANCE_COLUMNS = 20_000
 
 
 def cluster(problem: Problem, options: ChooseKOptions) -> Result:
@@ -38,7 +39,7 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
         starts = [start.joined_late(problem, run, 1) for start, run in zip(starts, runs, strict=True)]
         runs = [start.run(problem, MAX_ITERATIONS) for start in starts]
     needed = [len(run.centroids) for run in runs]
-    settings = _sized(problem, needed, distance_columns=keeps_whole_runs)
+    settings = _sized(problem, needed, distance_columns=cells <= _MOST_CELLS_FOR_DISTANCE_COLUMNS)
 
     scores = mean_silhouettes(problem.points, [run.labels for run in runs], settings.silhouette_rows)
     suggested = suggested_k(scores, problem.points.relative)

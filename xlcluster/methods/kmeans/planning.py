@@ -26,8 +26,8 @@ DYNAMIC_CLUSTERS = 8  # that a small dynamic workbook has room for
 
 _COMFORTABLE_FORMULAS = 200_000
 _COMFORTABLE_SHEETS = 40
-_MOST_ROWS_FOR_DISTANCE_COLUMNS = 1100
-_MOST_DISTANCE_CELLS = 400_000
+_MOST_ROWS_FOR_SPARE_CLUSTERS = 1100
+_MOST_DISTANCE_CELLS = 40_000
 _MOST_COPIED_CELLS = 20_000
 _LONGEST_WHOLE_RUN = 20_000  # rows times iterations
 _FEWEST_DYNAMIC_ITERATIONS = 20
@@ -78,7 +78,7 @@ def formula_count(settings: KMeansSettings) -> int:
     if settings.layout == "steps":
         each_row = settings.clusters + 4 + settings.named_rows + settings.variables * settings.copies_points
     else:
-        each_row = settings.clusters + 2 if settings.distance_columns else 2
+        each_row = settings.clusters + 2 if settings.distance_columns else 2 + 2 * _has_spare_clusters(settings.rows)
     each_iteration = settings.rows * each_row + settings.clusters * settings.variables
     return shared_formulas(settings) + settings.iterations * each_iteration
 
@@ -91,7 +91,7 @@ def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -
 
     usual_spare = int(np.clip(problem.rows // 10, 50, 500))
     rows = problem.rows + (usual_spare if options.spare_rows is None else options.spare_rows)
-    is_small = rows <= _MOST_ROWS_FOR_DISTANCE_COLUMNS
+    is_small = _has_spare_clusters(rows)
     iterations = options.iterations or max(with_spare_columns(needed, rows), _FEWEST_DYNAMIC_ITERATIONS * is_small)
     room = max(options.k, DYNAMIC_CLUSTERS)
     distance_columns = is_small and rows * iterations * room <= _MOST_DISTANCE_CELLS
@@ -99,12 +99,16 @@ def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -
         KMeansSettings,
         layout="dynamic",
         rows=rows,
-        clusters=room if distance_columns else options.k,
+        clusters=room if is_small else options.k,
         iterations=iterations,
         distance_columns=distance_columns,
         spare_room=True,
         scaled=True,
     )
+
+
+def _has_spare_clusters(rows: int) -> bool:
+    return rows <= _MOST_ROWS_FOR_SPARE_CLUSTERS
 
 
 def _check_size(settings: KMeansSettings) -> None:

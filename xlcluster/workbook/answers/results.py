@@ -11,9 +11,10 @@ from xlcluster.grid.items import Columns, Facts, Item, Panel, Text
 from xlcluster.limits import FAR, MAX_CLUSTERS
 from xlcluster.measures import oddities
 from xlcluster.measures.distances import EUCLIDEAN, SQUARED, Distance
+from xlcluster.workbook.answers.distance_sums import Compared
 from xlcluster.workbook.answers.handover import add_handover, cluster_names
 from xlcluster.workbook.answers.membership import Centres, Membership
-from xlcluster.workbook.answers.silhouette import Compared, Silhouettes, has_silhouettes, matrix_if_few, silhouettes
+from xlcluster.workbook.answers.silhouette import Silhouettes, has_silhouettes, matrix_if_few, silhouettes
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.space import Space
 

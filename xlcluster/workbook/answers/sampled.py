@@ -10,13 +10,10 @@ from xlcluster.grid.blocks import Axis, Block, calc, constant, numbering
 from xlcluster.grid.items import Columns, Panel, Text
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.measures.quality import sample_rows
-from xlcluster.workbook.answers.silhouette import FEW_ROWS, Compared, distance_matrix, silhouettes
+from xlcluster.workbook.answers.distance_sums import Compared
+from xlcluster.workbook.answers.silhouette import FEW_ROWS, distance_triangle, silhouettes
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.space import Space
-
-# One matrix serves every k. It has many more cells than batches do, so it pays only where distances are long.
-_MOST_ROWS_FOR_MATRIX = 200
-_MOST_VARIABLES_FOR_BATCHES = 10
 
 
 def sampled_silhouettes(draft: Draft, space: Space, runs: Mapping[int, Block], sample_size: int) -> list[Block]:
@@ -29,8 +26,8 @@ def sampled_silhouettes(draft: Draft, space: Space, runs: Mapping[int, Block], s
     formula = f"INDEX({source[:, ...]},{rows})"
     points = calc(source.title, (sample, space.data.variable), formula, source.values[indices], source.look)
 
-    is_wide = settings.variables > _MOST_VARIABLES_FOR_BATCHES and sample.size <= _MOST_ROWS_FOR_MATRIX
-    matrix = distance_matrix(points, EUCLIDEAN) if sample.size <= FEW_ROWS or is_wide else None
+    # A matrix has many more cells than batches do, and pays when it serves several runs.
+    matrix = distance_triangle(points, EUCLIDEAN) if len(runs) > 1 or sample.size <= FEW_ROWS else None
     compared = Compared(
         points=points,
         rows=np.arange(sample.size),

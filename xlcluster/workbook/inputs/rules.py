@@ -60,12 +60,16 @@ def first_by_match(distances: object, limit: object) -> str:
     return f"SUMPRODUCT(MATCH(1,({distances}<={limit})*1,0))"
 
 
-def first_by_ifs(distances: list[str], limit: object) -> str:
-    """The same, with the distances named one by one."""
-    if len(distances) == 1:
-        return f"IF({distances[0]}<={limit},1,0)"
-    tests = [f"IF({distance}<={limit},{number}," for number, distance in enumerate(distances[:-1], 1)]
-    return "".join(tests) + str(len(distances)) + ")" * len(tests)
+def first_by_ifs(distances: list[str], limit: object, *, first: int = 1, otherwise: object = None) -> str:
+    """The same, with the distances named one by one and numbered from `first`.
+
+    The last needs no test, unless there is an `otherwise` for when none is within the limit.
+    """
+    if otherwise is None and len(distances) == 1:
+        otherwise = 0
+    tested = distances[:-1] if otherwise is None else distances
+    tests = [f"IF({distance}<={limit},{number}," for number, distance in enumerate(tested, first)]
+    return "".join(tests) + f"{first + len(tested) if otherwise is None else otherwise}" + ")" * len(tests)
 
 
 def each_column(block: Block) -> list[str]:

@@ -22,14 +22,30 @@ from xlcluster.workbook.inputs.rules import each_column, first_by_ifs
 from xlcluster.workbook.inputs.space import Space
 from xlcluster.workbook.iterating.history import Round
 
+_FEWEST_ALWAYS_MEASURED = 4  # clusters
+
+
+@dataclass(kw_only=True)
+class _Spare:
+    """The last clusters have columns of their own, which are idle until one of them is named."""
+
+    distances: list[str]
+    is_measured: Block
+    nearest: Block
+    labels: Block  # the cluster that a row joins if none of the first is as near
+
 
 @dataclass(kw_only=True)
 class ColumnRound(Round):
     running: Block  # 0 once an earlier iteration has converged
     measuring: Block | None  # the same for each cluster, where some may be spare
     distances: Block | None
+    spare: _Spare | None
     limit: Block
     verdict: Block
+
+    def measures(self) -> list[Block | None]:
+        return [self.distances, self.limit, *([self.spare.nearest, self.spare.labels] if self.spare else [])]
 
 
 class IterationColumns:
@@ -45,6 +61,8 @@ class IterationColumns:
         self._distance_columns = distance_columns
         self._run = run
         self._ids = numbering("cluster", clusters.axis, "cluster")
+        written = clusters.in_use.integers.sum() if clusters.in_use else clusters.axis.size
+        self._always_measured = max(int(written), _FEWEST_ALWAYS_MEASURED)
         self.rounds: list[ColumnRound] = []
 
     def declare(self, opening: str, iterations: Iterable[Iteration]) -> list[ColumnRound]:
@@ -74,21 +92,30 @@ class IterationColumns:
                 when=[measuring or running, data.row_used],
                 meaning=self._meaning("distance"),
             )
-        each = (
-            each_column(distances) if distances else [SQUARED.formula(point, centroids[j]) for j in range(cluster.size)]
-        )
+        spare = None
+        if distances:
+            each = each_column(distances)
+        else:
+            each = [SQUARED.formula(point, centroids[index]) for index in range(cluster.size)]
+            if measuring and self._always_measured < cluster.size:
+                spare = self._spare_clusters(each[self._always_measured :], measuring)
+                each = each[: self._always_measured]
         limit = calc(
             self._numbered("limit_in"),
             (data.point,),
-            self._space.ties.limit(f"MIN({distances or ','.join(each)})"),
+            self._space.ties.limit(f"MIN({distances or ','.join([*each, f'{spare.nearest}'] if spare else each)})"),
             points.by_row(points.ties(SQUARED).limit(iteration.nearest)),
             when=[running, data.row_used],
             meaning=self._meaning("limit"),
         )
+        if spare:
+            choice = first_by_ifs(spare.distances, limit, first=self._always_measured + 1)
+            define(spare.labels, f"IF({spare.nearest}={EMPTY},{EMPTY},{choice})")
+        choice = first_by_ifs(each, limit, otherwise=spare.labels if spare else None)
         labels = calc(
             self._numbered("iteration_number"),
             (data.point,),
-            f"IF({limit}={EMPTY},{last.labels if last else EMPTY},{first_by_ifs(each, limit)})",
+            f"IF({limit}={EMPTY},{last.labels if last else EMPTY},{choice})",
             points.by_row(iteration.after),
             "cluster",
             meaning=self._meaning("cluster"),
@@ -126,9 +153,21 @@ class IterationColumns:
             running=running,
             measuring=measuring,
             distances=distances,
+            spare=spare,
             limit=limit,
             verdict=self._verdict(converged, self.rounds[0].running if last else running),
         )
+
+    def _spare_clusters(self, distances: list[str], measuring: Block) -> _Spare:
+        """As written, none of them is in use."""
+        data = self._space.data
+        is_measured = calc("spare_measured", (), f"MAX({measuring[self._always_measured :]})", 0)
+        formula = f"MIN({','.join(distances)})"
+        nearest = calc(
+            self._numbered("spare_nearest"), (data.point,), formula, np.nan, when=[is_measured, data.row_used]
+        )
+        labels = calc(self._numbered("spare_choice"), (data.point,), "", np.nan, "count")
+        return _Spare(distances=distances, is_measured=is_measured, nearest=nearest, labels=labels)
 
     def _numbered(self, key: str) -> Message:
         return Message(f"blocks.{key}", number=len(self.rounds) + 1)
@@ -188,10 +227,10 @@ class IterationColumns:
             explanation += [
                 Text(draft.say("blocks.iteration_number", number=number), "heading"),
                 Columns([*self._clusters.headings(), done.centroids, done.sizes, done.measuring]),
-                Facts([done.running, done.converged, done.ties]),
+                Facts([done.running, done.spare.is_measured if done.spare else None, done.converged, done.ties]),
             ]
         # The rows above make its headings as deep as those of the clusters, so that the two tables line up.
-        measures = Columns([block for done in rounds for block in (done.distances, done.limit)])
+        measures = Columns([block for done in rounds for block in done.measures()])
         lined_up: list[Item] = [Text(draft.say("sheets.iterations.distances"), lines=len(above)), measures]
         page.add_band(Panel([clusters]), Panel(explanation, 7), Panel(lined_up, 4), *beside)
         first = rounds[0].verdict

@@ -27,7 +27,7 @@ def add_centroid_questions(draft: Draft, space: Space, last: Round, distances: B
         point = calc(title("new_row_scaled"), axes, space.to_scale(typed), space.reference.scaling.apply(typed.values))
     new_row: Item = Columns([typed, point if space.scaled else None])
     asked = [_cluster_of(space, point, last.centroids), _worst_fit(space, last.labels, distances)]
-    exercise_page(draft, "questions", "answer").add(new_row, questions(draft, asked), columns=8)
+    exercise_page(draft, "questions", "working").add(new_row, questions(draft, asked), columns=8)
 
 
 def _new_row(draft: Draft, space: Space, centroids: Floats) -> Floats:
