@@ -6,7 +6,7 @@ import pytest
 
 import xlcluster
 from tests.sheets.methods import METHODS
-from tests.support import as_saved, blobs, calculate, edit, save
+from tests.support import as_saved, blobs, calculate, edit, save, slow_but
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.notation.formulas import TOKEN, references
 
@@ -67,14 +67,14 @@ def test_the_names_in_a_formula_are_in_the_readers_language(tmp_path):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("rows", [8, 45])
+@pytest.mark.parametrize("rows", slow_but([8, 45], 8))
 def test_a_lesson_has_at_most_five_tabs_besides_its_rounds(method, rows, tmp_path):
     table = [["x", "y", "kind"], *([*row, "ab"[at % 2]] for at, row in enumerate(blobs(rows).tolist()))]
     result = METHODS[method](table, 3, lesson=True, scale="zscore", class_column="kind")
     path = save(result, tmp_path)
     tabs = list(calculate(path).agrees().stored.values)
     besides = [tab for tab in tabs if not re.fullmatch(r"Iterations|(Iteration|Pass|k =) \d+", tab)]
-    assert len(besides) <= 5, besides
+    assert len(besides) <= 5 + (method == "kmedoids"), besides  # its rounds begin with a sheet of distances
     assert xlcluster.verify(path).ok
 
 

@@ -28,6 +28,7 @@ def read_matrix(found: MatrixFound, options: ReadOptions, source: str) -> Table:
         if getattr(options, option) is not None:
             raise InputError("reading.not_for_matrix", option="--" + option.replace("_", "-"))
     square = find_distances(found.grid, found.headings) or _declared_square(found.grid, found.headings)
+    square = _without_numbered_headings(square)
     if len(square) > MAX_MATRIX_ROWS:
         raise InputError("reading.matrix_too_large", count=len(square), limit=MAX_MATRIX_ROWS)
     down, across = _labels(found, square)
@@ -60,16 +61,21 @@ def _declared_square(grid: Grid, headings: Sequence[str]) -> Grid:
         [row for row in np.flatnonzero(any_by_row(numbers)).tolist() if not is_remark(grid, row)], dtype=np.intp
     )
     columns = np.flatnonzero(any_by_column(numbers[rows]))
-    if len(rows) > 2 and len(columns) > 2:
-        top = grid.row_texts(rows[0])
-        side = [grid.text(row, columns[0]) for row in rows]
-        if headings and side == [headings[column] for column in columns[1:]]:  # the items are named by numbers
-            columns = columns[1:]
-        elif not numbers[rows[0], columns[0]] and side[1:] == [top[column] for column in columns[1:]]:
-            rows, columns = rows[1:], columns[1:]
+    if headings and len(columns) == len(rows) + 1:  # the items are named by numbers
+        columns = columns[1:]
     if len(rows) != len(columns) or not len(rows):
         raise InputError("reading.not_square", rows=len(rows), columns=len(columns))
     return grid.take_rows(rows).take_columns(columns)
+
+
+def _without_numbered_headings(square: Grid) -> Grid:
+    """Items that are named by numbers look like one more item, with nothing on its diagonal."""
+    names = square.row_texts(0)[1:]
+    if len(square) < 3 or is_number(square.forms[0, 0]) or names != square.column_texts(0)[1:]:
+        return square
+    inside = square.take_rows(slice(1, None)).take_columns(slice(1, None))
+    are_counted = names == [str(number) for number in range(1, len(square))]
+    return inside if are_counted or is_number(np.diag(inside.forms)).all() else square
 
 
 def _labels(found: MatrixFound, square: Grid) -> tuple[list[str], list[str]]:

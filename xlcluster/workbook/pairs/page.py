@@ -21,7 +21,7 @@ def add_distance_page(draft: Draft, pairs: PairCells) -> tuple[Block, list[Item]
         return space.points, slot
     headings = space.data.row_headings()
     matrix = pairs.matrix()
-    is_short = space.data.point.size <= _SHORT_TABLE
+    is_short = space.data.point.size <= _SHORT_TABLE or draft.settings.lesson
     page = draft.page("matrix", "preparing", note="" if is_short else draft.say(f"steps.{pairs.step_key}.note"))
     page.column_width = _NARROW_COLUMN
     page.highlights.append(Highlight([matrix], "", "heat"))
