@@ -74,7 +74,7 @@ def test_one_cluster_or_one_for_each_row(clusters, tmp_path):
 def test_sorting_the_data_keeps_the_medoids(tmp_path):
     result = xlcluster.kmedoids(HOMES, 2, distance="gower")
     names = ["input_names", "result_medoids", "result_cost"]
-    ((order, medoids, cost),) = edited_live(save(result, tmp_path), [[("sort", "input_data", 2)]], names)
+    ((order, medoids, cost),) = edited_live(save(result, tmp_path), [[("sort", "Data.B5:G11", 4)]], names)
     assert [name for (name,) in order] != list("abcdefg") and cost == [[pytest.approx(result.cost)]]
     assert [order[int(row) - 1][0] for (row,) in medoids] == [HOMES[row][0] for row in result.medoids]
 
@@ -95,7 +95,7 @@ def test_sorting_the_data_keeps_the_medoids(tmp_path):
         ([*HOMES, ["h", 3, "", 9, "no"]], {"distance": "gower", "missing": "mean"}, "--missing mean does not"),
         (PATIENTS, {"distance": "jaccard", "weights": "fever=2"}, "--weights does not apply"),
         (ROADS, {"scale": "range"}, "--scale does not apply"),
-        ([["name", "a", "b"], ["p", "yes", "no"], ["q", "Yes", "No"]], {"distance": "matching"}, "only 1"),
+        ([["name", "a", "b"], ["p", "yes", "no"], ["q", "Yes", "No"]], {"distance": "matching"}, "distinct rows is 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -31,6 +31,8 @@ LAYOUTS = {
     "half of zeros": ("0,0,0,0|3,0,0,0|8,7,0,0|12,11,5.5,0", None),
     "only headings": ("P,Q,R,S|0,3,8,12|3,0,7,11|8,7,0,5.5|12,11,5.5,0", NAMES),
     "numbered": (",1,2,3,4|1,0,3,8,12|2,3,0,7,11|3,8,7,0,5.5|4,12,11,5.5,0", ("1", "2", "3", "4")),
+    "numbered, lower": ("No,1,2,3,4|1,0,,,|2,3,0,,|3,8,7,0,|4,12,11,5.5,0", ("1", "2", "3", "4")),
+    "an empty diagonal": (",3,8,12|3,,7,11|8,7,,5.5|12,11,5.5,", None),
     "decimal commas": ("Tabela 3||;P;Q;R;S|P;0;;;|Q;3;0;;|R;8;7;0;|S;12;11;5,5;0|Fonte: livro", NAMES),
 }
 
@@ -123,6 +125,7 @@ def says_yes(table):
         ("id,a,b|p,1,2|q,2,2|r,1,1", {"levels": "2,1"}),
         ("id,a,b|p,owns,rents|q,rents,rents|r,owns,owns", {"levels": "rents,owns"}),
         ("id,a,b|p,+,-|q,-,-|r,+,+", {"missing": "zero"}),
+        ("id,a,b|p,+,-|q,-,-|r,+,+", {"levels": "-,+"}),
         ("id,age,a,b|p,31,1,0|q,45,0,0|r,27,1,1", {}),
     ],
 )

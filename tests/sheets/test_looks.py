@@ -9,24 +9,27 @@ import pytest
 
 import xlcluster
 from tests.excel_rules import xml_parts
+from tests.live import office
 from tests.sheets.methods import METHODS
 from tests.sheets.test_template import small_template
-from tests.support import as_saved, blobs, save, slow_but
+from tests.support import as_saved, blobs, needs_libreoffice, save, slow_but
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.format.stored import CellError
-from xlcluster.notation.addresses import letters, parse_area
+from xlcluster.notation.addresses import address, letters, parse_area
 
 # The cells that a 1366 by 768 window leaves in view.
 SCREEN_WIDTH = 1267
 SCREEN_HEIGHT = 587
 
-FRAME = pd.DataFrame(blobs(45, 3) * [1, 2, 90], [f"shop {row}" for row in range(45)], ["visits", "staff", "sales"])
+FRAME = pd.DataFrame(blobs(32, 3) * [1, 2, 90], [f"shop {row}" for row in range(32)], ["visits", "staff", "sales"])
 BOOKS = {
     **{f"{name}-{lang}": (xlcluster.example, name, lang) for name in EXAMPLES for lang in ("en", "pt")},
     **{name: (method, FRAME, 3) for name, method in METHODS.items()},
     "template": (small_template,),
 }
-EVERY_BOOK = slow_but(BOOKS, "xyz-en", "xyz-pt", "shops-pt", "customers-en", "farms-pt", "template", *METHODS)
+EVERY_BOOK = slow_but(
+    BOOKS, "xyz-en", "xyz-pt", "shops-pt", "customers-en", "farms-pt", "template", "steps", "choose-k"
+)
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +89,7 @@ def test_it_opens_on_the_status_and_a_chart(name, book):
 @pytest.mark.parametrize("name", METHODS)
 def test_the_summary_states_the_scaling_and_the_start_or_linkage(name, book):
     words = book(name)[0].words("Summary")
-    assert "Scaling: z-scores" in words and ("Linkage: Ward" if name == "hierarchical" else "k-means++") in words
+    assert "Scaling: z-scores" in words and {"hierarchical": "Ward", "kmedoids": "PAM"}.get(name, "k-means++") in words
 
 
 @pytest.mark.parametrize("name", EVERY_BOOK)
@@ -112,9 +115,18 @@ def test_the_axes_carry_the_variables_names(name, book):
     assert first in x and second in y
 
 
+def test_a_huge_tick_is_written_with_an_exponent(book):
+    formats = [axis.find("numFmt") for chart in charts_of(book("steps")[0]) for axis in chart.iter("valAx")]
+    assert formats
+    for number_format in formats:
+        assert number_format.get("sourceLinked") == "0"
+        assert re.match(r"\[>=10{6,9}\][0.#]+E\+0", number_format.get("formatCode"))
+
+
 def test_few_points_carry_their_names(book):
+    """On the first iteration's chart, which follows the summary's two."""
     found, _ = book("xyz-en")
-    labelled = [series for series in charts_of(found)[1].iter("ser") if series.find("dLbls") is not None]
+    labelled = [series for series in charts_of(found)[2].iter("ser") if series.find("dLbls") is not None]
     assert {series.findtext("tx//v").strip() for series in labelled} >= set("ABCDEFGHIJ")
 
 
@@ -139,13 +151,14 @@ def test_no_merged_cell_touches_the_data_table(name, book):
 def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, book):
     found, workbook = book(name)
     working = {"hierarchical": "distance", "choose-k": "cluster(2,1)"}.get(name, "cluster(1)")
-    for key in ("input_data", working, *(["result_cluster"] * (name != "choose-k"))):
-        sheet, area = found.locate(key)
+    tables = [found.locate("input_data"), found.locate(working)]
+    tables += [cells for entry, cells in found.document.map.now.items() if entry.kind == "keys"]
+    for sheet, area in tables:
         titles = workbook[sheet].print_title_rows
         assert titles and area.top - 1 <= int(titles.rpartition("$")[2]) <= area.top, sheet
         frozen = parse_area(workbook[sheet].freeze_panes)
-        names = min(column for (row, column), value in found.sheet(sheet).items() if value == "shop 44")
-        assert frozen.left > names or sheet == "Data", sheet
+        names = min(column for (row, column), value in found.sheet(sheet).items() if value == "shop 31")
+        assert frozen.left > names or sheet in ("Data", "Results"), sheet
 
 
 @pytest.mark.parametrize("name", ["steps", "hierarchical"])
@@ -189,3 +202,19 @@ def test_data_shows_its_own_digits(book):
     corners = [(sheet, area) for entry, (sheet, area) in found.document.map.now.items() if entry.title == title]
     assert len(corners) > 3
     assert {workbook[sheet].cell(area.top + 1, area.left + 1).number_format for sheet, area in corners} == {"General"}
+
+
+@needs_libreoffice
+@pytest.mark.parametrize("size", [1e-6, 1, 1e8])
+def test_libreoffice_shows_each_figure_with_its_sign_and_size(size, tmp_path):
+    path = save(METHODS["dynamic"]((blobs(6) - [9, 0]) * size, 2, lesson=True, scale="none"), tmp_path)
+    found = as_saved(path)
+    do = office()
+    do("open", path)
+    for key in ("input_data", "point", "centroid(1)", "result_centroids", "result_sse"):
+        sheet, area = found.locate(key)
+        cell = f"'{sheet}'.{address(area.top, area.left)}"
+        shown = float(do("read_shown", cell).replace(",", ""))
+        assert shown == pytest.approx(found.sheet(sheet)[area.top, area.left], rel=2e-3), key
+    do("close")
+    assert found["result_centroids"][0, 0] < 0

@@ -36,7 +36,7 @@ class ExercisePart(Protocol):
     RUBRIC: Rubric
     USUAL_ROWS: int
     FEWEST_SPARE_ROWS: int  # beyond one for each cluster
-    DEFAULTS: Mapping[str, str]  # options whose default differs in an exercise
+    DEFAULTS: Mapping[str, str | None]  # options whose default differs in an exercise
 
     def random_start(self, problem: Problem, random: np.random.Generator) -> Start | None: ...
 

@@ -38,7 +38,7 @@ RUBRIC = Rubric(
 )
 USUAL_ROWS = 8
 FEWEST_SPARE_ROWS = 4  # in a cluster of two, the members always tie
-DEFAULTS = {"distance": "euclidean"}
+DEFAULTS = {"distance": None}  # listed so that an exercise may choose one
 
 _NEAR_TIES = near_ties(1e-3)
 

@@ -16,7 +16,7 @@ from xlcluster.reading.columns.numbers import NumberReader
 from xlcluster.reading.columns.recoding import recoded
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.reading.options import ReadOptions
-from xlcluster.table import Reason
+from xlcluster.table import Holds, Reason
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,8 @@ class Contents:
 def read_contents(frame: Frame, choices: Choices, options: ReadOptions) -> Contents:
     codes = parse_codes(options.missing_code)
     free = [column for column in range(frame.has_row_names, len(frame.headings)) if column not in choices.reserved]
-    plain, changed = recoded(frame, free, options.levels, codes)
+    levels = None if Holds.YES_NO in options.accepts else options.levels  # there they name a no and a yes
+    plain, changed = recoded(frame, free, levels, codes)
     reader = NumberReader(plain, options.decimal_mark)
     kinds = kinds_by_form(plain)
     named = choices.variables or {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -98,10 +98,15 @@ def word_cells(frame: Frame, contents: Contents, column: int, options: ReadOptio
     if numbers is not None and not (frame.body.forms[:, column] == Form.TEXT).any():
         return [None if np.isnan(number) else number for number in numbers.tolist()]
     is_filled: Mask = is_present(contents.reader.body.forms[:, column]) if numbers is None else ~np.isnan(numbers)
-    # Among categories, None is an answer.
-    if Holds.MIXED in options.accepts and "none" not in parse_codes(options.missing_code).words:
-        is_filled = is_filled | np.array([text.lower() == "none" for text in texts])
-    return [text if filled else None for text, filled in zip(texts, is_filled, strict=True)]
+    not_gaps = _not_gaps(frame, options)
+    return [text if filled or text.lower() in not_gaps else None for text, filled in zip(texts, is_filled, strict=True)]
+
+
+def _not_gaps(frame: Frame, options: ReadOptions) -> Collection[str]:
+    """Words that would mark a gap among numbers, and are answers here: None as a category, or a dash as a level."""
+    if Holds.YES_NO in options.accepts:
+        return _meanings(frame, options)
+    return {"none"} - parse_codes(options.missing_code).words
 
 
 def _answers(frame: Frame, contents: Contents, offered: Mapping[int, bool], options: ReadOptions) -> Worded:
@@ -132,7 +137,7 @@ def _meanings(frame: Frame, options: ReadOptions) -> dict[str, bool]:
     meanings = dict.fromkeys(YES, True) | dict.fromkeys(NO, False)
     if options.levels is None:
         return meanings
-    scores = level_numbers(options.levels, set(frame.body.cells.ravel().tolist()))
+    scores = level_numbers(options.levels, frame.body.cells.ravel().tolist())
     if len(scores) != 2:
         raise InputError("reading.two_levels", value=quoted(", ".join(scores), 200))
     return meanings | {level: score == 2 for level, score in scores.items()}
