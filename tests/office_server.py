@@ -48,6 +48,10 @@ class Actions:
     def read_cell(self, target, row, column):
         return self._cells(target).getCellByPosition(column, row).getDataArray()[0][0]
 
+    def read_shown(self, target):
+        """The text that one cell displays."""
+        return self._cells(target).getCellByPosition(0, 0).String
+
     def recalculate(self):
         """Whatever an edit has reached, on screen or not."""
         self._document.calculate()

@@ -51,6 +51,7 @@ MAY_IMPORT = {
     "cli": {"assigning", "audit", "building", "classroom", "examples", "files", "methods", "page", "plan", "reading"},
     # The page runs the command line's parser. The command line only builds the page's file.
     "page": {
+        "",  # the package itself, to pack it
         "classroom",
         "cli",
         "examples",
@@ -170,7 +171,8 @@ def test_verify_and_grade_load_no_sheet_builder(tmp_path):
     table = [[1, 2], [2, 1], [8, 9], [9, 7], [5, 5], [4, 8], [7, 2], [3, 3], [9, 9], [1, 7], [6, 3], [2, 9]]
     statements = []
     for method in METHODS.values():
-        path = method(table, 2, lesson=True).save(tmp_path / f"{method.name}.xlsx")
+        k_or_labels = [1, 2] * 6 if method.name == "review" else 2
+        path = method(table, k_or_labels, lesson=True).save(tmp_path / f"{method.name}.xlsx")
         statements.append(f"assert xlcluster.verify({str(path)!r}).ok")
         if method.has("exercise"):
             folder = tmp_path / method.name

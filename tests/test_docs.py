@@ -36,3 +36,8 @@ def test_what_a_page_shows_runs(name, tmp_path, monkeypatch):
 def test_links(name):
     targets = re.findall(r"\]\(([^)#]+)", PAGES[name].read_text(encoding="utf-8"))
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_figure_is_left_to_fill_in(name):
+    assert "TBD" not in PAGES[name].read_text(encoding="utf-8")

@@ -13,7 +13,12 @@ from xlcluster import limits
 STATED = {
     "MAX_ROWS": ("Rows", "| {:,};"),
     "MAX_HIERARCHICAL_ROWS": ("Rows", "`hierarchical`, {:,}"),
-    "MAX_VARIABLES": ("Variables", "{:,}"),
+    "MAX_MATRIX_ROWS": ("Rows", "a matrix of distances, {:,}"),
+    "MAX_CATEGORIES": ("Columns that are not clustered", "{:,} categories"),
+    "MAX_CARRIED_CELLS": ("Columns that are not clustered", "{:,} cells"),
+    "MAX_COMPONENT_VARIABLES": ("Variables", "up to {:,}"),
+    "MAX_WEIGHT": ("Weights", "| Up to {:,.0f}"),
+    "MAX_VARIABLES": ("Variables", "| {:,}"),
     "MAX_CLUSTERS": ("Clusters", "| {:,};"),
     "MAX_CHOOSE_K": ("Clusters", "`choose-k`, {:,}"),
     "MAX_CLASSES": ("Known classes", "{:,}"),

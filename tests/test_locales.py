@@ -83,6 +83,9 @@ def test_no_phrase_is_unused():
         node.target.id for node in syntax_nodes() if isinstance(node, ast.AnnAssign) and hasattr(node.target, "id")
     }
     texts |= {node.arg for node in syntax_nodes() if isinstance(node, ast.keyword | ast.arg) and node.arg}
+    texts |= {
+        word for path in (ROOT / "xlcluster/page/web").iterdir() for word in re.findall(r"\w+", path.read_text("utf-8"))
+    }
     words = {word for text in texts if " " not in text for word in text.split(".")}
     beginnings = tuple(word for word in words if word.endswith("_") and len(word) > 1)
     endings = tuple(word for word in words if word.startswith("_") and len(word) > 1)

@@ -17,6 +17,11 @@ def _dynamic(data, k, **options):
     return xlcluster.kmeans(data, k, **{"spare_rows": 2, "iterations": 7} | options)
 
 
+def _review(data, k, **options):
+    labels = xlcluster.kmeans(data, max(k, 2), start="random", **options).labels
+    return xlcluster.review(data, labels, **options)
+
+
 METHODS = {
     "steps": lambda data, k, **options: xlcluster.kmeans(data, k, layout="steps", **options),
     "dynamic": _dynamic,
@@ -28,6 +33,8 @@ METHODS = {
 }
 # Those that end with one clustering.
 CLUSTERINGS = [name for name in METHODS if name != "choose-k"]
+# With the method that checks a clustering, and so lacks some of the others' sheets and inputs.
+WITH_REVIEW = METHODS | {"review": _review}
 
 
 def labels_in(found, result):

@@ -8,7 +8,7 @@ import xlcluster
 from tests.live import edited_live
 from tests.sheets.methods import METHODS
 from tests.sheets.test_template import small_template
-from tests.support import as_saved, blobs, needs_libreoffice, save
+from tests.support import as_saved, blobs, needs_libreoffice, save, slow_but
 
 FILE_NAME = "this-workbook.xlsx"
 
@@ -63,7 +63,7 @@ def test_choose_k(tmp_path):
 
 
 @needs_libreoffice
-@pytest.mark.parametrize("scale", ["z-scores", "none"])
+@pytest.mark.parametrize("scale", slow_but(["z-scores", "none"], "z-scores"))
 def test_a_filled_template(scale, tmp_path):
     filling = [
         ("paste", "input_data", blobs(30, 3, 4) * [1, 5, 30]),

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 from scipy.stats import f_oneway
 from sklearn import metrics
 from sklearn.datasets import load_iris
@@ -17,6 +18,7 @@ from tests.support import (
     calculate,
     edit,
     save,
+    slow_but,
 )
 
 IRIS = load_iris()
@@ -61,7 +63,7 @@ def test_a_new_class_is_counted_and_too_many_fail_a_check(iris):
     assert crowded["checks_ok"] == 0 and "class" in crowded["result_status"]
 
 
-@pytest.mark.parametrize("method", CLUSTERINGS)
+@pytest.mark.parametrize("method", slow_but(CLUSTERINGS, "steps", "dynamic", "hierarchical"))
 @pytest.mark.parametrize(("k", "classes"), [(2, 4), (5, 3)])
 def test_errors_are_counted_by_the_best_one_to_one_matching(method, k, classes, tmp_path):
     kinds = [f"kind {number}" for number in np.random.default_rng(k).integers(classes, size=20)]
@@ -80,6 +82,31 @@ def test_many_clusters_against_many_classes(engine, tmp_path):
     assert calculate(save(result, tmp_path), engine).agrees()["result_errors"] == 12
 
 
+def awkward_shapes():
+    """Tables of 60 rows in which the cluster with the nearest centroid is often not the nearest on average."""
+    random = np.random.default_rng(0)
+    angles = random.uniform(0, 7, 60)
+    return {
+        "rings": np.column_stack([np.cos(angles), np.sin(angles)]) * random.choice([0.1, 1, 9], (60, 1)),
+        "skewed": random.lognormal(0, 2, (60, 2)),
+        "an outlier": np.vstack([random.normal(size=(59, 2)), [1e6, 0]]),
+        "few values": random.integers(1, 4, (60, 2)).astype(float),
+        "one large cluster": np.vstack([np.zeros((52, 2)), random.normal(0, 9, (8, 2))]),
+    }
+
+
+@pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
+@pytest.mark.parametrize("method", slow_but(["steps", "dynamic"], "dynamic"))
+def test_silhouettes_stay_exact_whatever_is_pasted_over_the_data(method, engine, tmp_path):
+    """Past 40 rows they are summed with short cuts, which were laid out for other clusters."""
+    path = save(METHODS[method](blobs(60, 2, 5), 5, iterations=14, scale="none"), tmp_path)
+    for name, values in awkward_shapes().items():
+        found = calculate(edit(path, input_data=values.tolist(), input_start=values[-5:].tolist()), engine).agrees()
+        expected = metrics.silhouette_samples(cdist(values, values), found["result_cluster"][:60], metric="precomputed")
+        assert found["silhouette"][:60] == pytest.approx(expected, abs=1e-9), name
+
+
 def test_a_table_too_large_for_silhouettes_says_so(tmp_path):
     found = as_saved(save(xlcluster.kmeans(blobs(1001), 2, iterations=2), tmp_path))
-    assert "result_silhouette" not in found.stored.names and "Silhouettes are left out" in found.words("Results")
+    assert "result_silhouette" not in found.stored.names
+    assert "Silhouettes are left out" in found.words(found.locate("result_cluster").sheet)

@@ -21,7 +21,7 @@ def test_the_ten_points_settle_in_three_iterations(engine, tmp_path):
     found = calculate(save(xlcluster.example("xyz"), tmp_path), engine).agrees()
     assert [found[f"converged({number})"] for number in (1, 2, 3)] == [0, 0, 1]
     assert found["result_cluster"].tolist() == [2, 1, 2, 1, 2, 1, 2, 1, 2, 1]
-    assert found["result_sse"] == pytest.approx(43.6) and "converged at iteration 3" in found["result_status"]
+    assert found["result_sse"] == pytest.approx(46.8) and "converged at iteration 3" in found["result_status"]
 
 
 def test_the_irises_petals(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 import xlcluster
 from tests.live import edited_live, office
-from tests.sheets.methods import METHODS
+from tests.sheets.methods import METHODS, WITH_REVIEW
 from tests.support import (
     as_saved,
     blobs,
@@ -16,9 +16,10 @@ from tests.support import (
     slow_but,
     type_over,
 )
-from xlcluster.notation.addresses import address
+from xlcluster.notation.addresses import address, around
 
 FRAME = pd.DataFrame(blobs(10, 3, seed=2), list("ABCDEFGHIJ"), list("xyz"))
+OTHER_STARTS = ("random", "partition", "rows:1,2,3,4,5")
 
 
 def spelled(sheet, top, left, bottom, right):
@@ -26,15 +27,21 @@ def spelled(sheet, top, left, bottom, right):
     return f"'{sheet}'.{address(top, left)}:{address(bottom, right)}"
 
 
-def whole_rows(found, name, right=None):
+def whole_rows(found, name):
     """The rows of those cells, from the first column on."""
     sheet, area = found.locate(name)
-    return spelled(sheet, area.top, 0, area.bottom, area.right if right is None else right)
+    return spelled(sheet, area.top, 0, area.bottom, area.right)
+
+
+def results_table(found):
+    """Its rows, without their headings."""
+    parts = [area for entry, (sheet, area) in found.document.map.now.items() if sheet == "Results" and entry.axes]
+    return around(area for area in parts if area.height == found.settings.rows)
 
 
 def mishaps(found):
     top, left, bottom, _ = found.locate("input_data").area
-    results = found.locate("result_cluster").area
+    results = results_table(found)
     third = f"Data.{address(top + 2, left)}"
     under = f"Data.{address(bottom + 1, left)}"
     return {
@@ -46,7 +53,7 @@ def mishaps(found):
         "a row inserted below": [("insert_row", "Data", bottom + 1), ("type", under, 0, 0, 50)],
         "a column inserted": [("insert_column", "Data", left + 1)],
         "a cell cut away": [("move", third, 20, top + 2), ("type", third, 0, 0, 9)],
-        "results sorted": [("sort", whole_rows(found, "result_cluster", results.left + 3), results.left)],
+        "a result's row number typed over": [("type", f"Results.{address(results.top, 0)}", 0, 0, 2)],
         "a result typed over": [("type", "result_cluster", 0, 0, 1)],
     }
 
@@ -65,10 +72,23 @@ def test_mishaps_in_an_open_libreoffice_are_never_ok(scale, tmp_path):
 
 
 @needs_libreoffice
+def test_sorting_the_results_keeps_each_row_with_its_cluster(xyz):
+    saved = as_saved(xyz)
+    table = results_table(saved)
+    cluster = next(column for (_, column), value in saved.sheet("Results").items() if value == "Cluster")
+    rows = spelled("Results", *table)
+    (before, _), (after, ok) = edited_live(xyz, [[], [("sort", rows, cluster)]], [rows, "checks_ok"])
+    assert ok == [[1]] and [row[0] for row in after] != [row[0] for row in before]
+    assert after == [pytest.approx(row) for row in sorted(before, key=lambda row: row[cluster])]
+
+
+@needs_libreoffice
 @pytest.mark.parametrize(
     ("method", "options"),
     [
-        *(("steps", {"start": start}) for start in ("best", "random", "partition", "rows:1,2,3,4,5")),
+        ("steps", {}),
+        *(pytest.param("steps", {"start": start}, marks=pytest.mark.slow) for start in OTHER_STARTS),
+        ("kmedoids", {}),
         ("dynamic", {}),
         ("hierarchical", {}),
         ("choose-k", {}),
@@ -91,9 +111,9 @@ def test_sorting_whole_rows_never_moves_a_name_to_other_rows(method, options, tm
 
 @needs_libreoffice
 @pytest.mark.parametrize("lesson", slow_but([False, True], True))
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "dynamic", "sequential", "hierarchical"))
 def test_a_formula_typed_over_with_its_own_value_turns_the_status_red(method, lesson, tmp_path):
-    """In every block that has a meaning or a result's name, of the first two and the last round."""
+    """In every block that has a meaning or a result's name, of every round."""
     more = {"iterations": 3} if method in ("steps", "dynamic", "two-columns", "sequential") else {}
     path = save(METHODS[method](FRAME[:6], 2, scale="zscore", lesson=lesson, **more), tmp_path)
     saved = as_saved(path)
@@ -132,11 +152,11 @@ def test_a_working_cell_that_is_cleared_or_holds_text_is_never_ok(block, value, 
 
 
 @needs_libreoffice
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", WITH_REVIEW)
 def test_recalculate_hard_straight_after_opening(method, tmp_path):
     """With a few hundred rows LibreOffice calculates in threads, which merely converting a file does not show."""
     more = {"spare_rows": None, "iterations": None, "layout": "dynamic"} if method in ("dynamic", "two-columns") else {}
-    result = METHODS[method](blobs(200 if method == "hierarchical" else 300, 4, seed=1), 3, **more)
+    result = WITH_REVIEW[method](blobs(200 if method in ("hierarchical", "kmedoids") else 300, 4, seed=1), 3, **more)
     name = "result_sse_by_k" if method == "choose-k" else "result_sse"
     [(ok, sse)] = edited_live(result.save(tmp_path / "book.xlsx"), [[("recalculate_hard",)]], ["checks_ok", name])
     assert ok == [[1]]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlcluster
-from tests.sheets.methods import METHODS, labels_in
+from tests.sheets.methods import METHODS, WITH_REVIEW, labels_in
 from tests.support import (
     AGAIN_IN_BOTH,
     ENGINES,
@@ -41,7 +41,8 @@ HARD_DATA = {
 
 
 def test_these_tests_know_every_method():
-    assert {cluster(blobs(6), 2).plan.settings.method for cluster in METHODS.values()} == registry.METHODS.keys()
+    known = {cluster(blobs(6), 2).plan.settings.method for cluster in WITH_REVIEW.values()}
+    assert known == registry.METHODS.keys()
 
 
 @pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
@@ -59,9 +60,9 @@ def test_before_and_after_an_edit(method, engine, tmp_path):
 
 
 @pytest.mark.parametrize("case", HARD_DATA)
-@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "sequential", "hierarchical", "two-columns"))
+@pytest.mark.parametrize("method", slow_but(WITH_REVIEW, "steps", "sequential", "two-columns"))
 def test_hard_data(method, case, tmp_path):
-    result = METHODS[method](*HARD_DATA[case], scale="none")
+    result = WITH_REVIEW[method](*HARD_DATA[case], scale="none")
     found = calculate(save(result, tmp_path)).agrees()
     assert found["checks_ok"] == 1 and labels_in(found, result) == result.labels.tolist()
 
@@ -132,7 +133,7 @@ def test_the_longest_run_fits_excel(tmp_path):
 
 
 @given(
-    method=st.sampled_from(list(METHODS)),
+    method=st.sampled_from(list(WITH_REVIEW)),
     seed=st.integers(0, 10**6),
     rows=st.integers(4, 16),
     variables=st.integers(1, 5),
@@ -142,7 +143,7 @@ def test_the_longest_run_fits_excel(tmp_path):
     lang=st.sampled_from(["en", "pt", "pt-PT"]),
 )
 def test_any_table_and_any_edit(method, seed, rows, variables, k, scale, lesson, lang, tmp_path):
-    result = METHODS[method](blobs(rows, variables, seed=seed), k, scale=scale, lesson=lesson, lang=lang)
+    result = WITH_REVIEW[method](blobs(rows, variables, seed=seed), k, scale=scale, lesson=lesson, lang=lang)
     path = save(result, tmp_path)
     calculate(path).agrees()
     ratings = np.random.default_rng(seed).integers(1, 5, (rows, variables)).tolist()
