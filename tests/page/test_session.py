@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 
 import xlcluster
@@ -86,6 +87,7 @@ def test_a_column_that_is_refused_can_be_left_out_with_a_click(ask):
         ({"k": "-1"}, "k"),
         ({"k": "30"}, "k"),
         ({"start": "rows:1"}, "start"),
+        ({"export": "list"}, "export"),
         ({"sheet": "2"}, "sheet"),
         ({"header_rows": "x"}, "header_rows"),
         ({"range": "--help"}, "range"),
@@ -93,6 +95,23 @@ def test_a_column_that_is_refused_can_be_left_out_with_a_click(ask):
 )
 def test_a_refusal_goes_to_the_control_that_mends_it(values, field, lang, ask):
     assert ask("look", values={"k": "3"} | values, lang=lang)["refusal"]["field"] == field
+
+
+def test_medoids_are_shown_by_name_and_in_their_own_words(ask):
+    Path("pets.csv").write_text(
+        "Name,Age,Pet\nAna,20,cat\nRui,22,cat\nEva,25,cat\nIvo,60,dog\nLia,62,dog\nGil,69,dog\n"
+    )
+    outcome = ask("look", method="kmedoids", data="pets.csv", values={"k": "2", "distance": "gower"})["outcome"]
+    assert outcome["clusters"]["title"] == "Medoids"
+    assert outcome["clusters"]["centres"] == [["Name", "Rui", "Lia"], ["Age", "22", "62"], ["Pet", "cat", "dog"]]
+    assert outcome["chart"]["bars"] == [3, 3]
+
+
+def test_each_centre_is_drawn_amid_its_rows_on_the_principal_components(ask):
+    chart = ask("look", values={"k": "3", "log": "Sales"})["outcome"]["chart"]
+    assert chart["axes"][0].startswith("Component 1")
+    points = np.array(chart["points"])
+    assert np.allclose(chart["centres"], [points[points[:, 2] == cluster].mean(axis=0) for cluster in (1, 2, 3)])
 
 
 def test_a_run_that_has_not_converged_shows_no_clusters(ask):
@@ -156,5 +175,5 @@ def test_the_unpacked_keys_mark_the_exercises(ask):
     assert len([name for name in exercises.namelist() if name.endswith(".xlsx")]) == 2
     assert not any("keys" in name for name in exercises.namelist())
     keys.extractall()
-    exercises.extractall()
-    assert [grade.total for grade in xlcluster.grade("exercise", ["exercise/students"])] == [0, 0]
+    exercises.extractall("handed-in")
+    assert [grade.total for grade in xlcluster.grade("exercise", ["handed-in/exercise/students"])] == [0, 0]

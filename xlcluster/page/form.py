@@ -32,7 +32,7 @@ class Field:
     flag: str
     label: str
     help: str
-    placeholder: str
+    placeholder: str  # only one that shows a pattern, such as A1:D9
     control: str  # switch, choice, number, column, columns, file or text
     place: str  # reading, main or more; for an exercise, class or class_more
     required: bool
@@ -96,7 +96,7 @@ def _field(argument: Argument, command: str, method: Method[Any], place: str, sa
         flag=flag(name),
         label=label,
         help="" if only_repeats_label else words,
-        placeholder=placeholder if control == "text" else "",
+        placeholder="" if placeholder.isalpha() else placeholder,
         control=control,
         place=place,
         required=argument.required,

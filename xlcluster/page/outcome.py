@@ -6,13 +6,15 @@ import numpy as np
 
 from xlcluster.language import Language
 from xlcluster.measures import components
-from xlcluster.measures.arrays import Floats
+from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.measures.quality import sample_rows
 from xlcluster.methods.result import Result
 from xlcluster.reference.points import stored_points
+from xlcluster.table import Holds
 
 _MOST_POINTS = 1000
 _DIGITS = 4
+_NONE = "–"
 
 
 def outcome(result: Result, say: Language) -> dict[str, object]:
@@ -27,13 +29,35 @@ def outcome(result: Result, say: Language) -> dict[str, object]:
 
 def _clusters(result: Result, say: Language) -> dict[str, object]:
     """A column for each cluster, and a row for each variable."""
-    centres = zip(result.variables, result.centroids.T, strict=False)
     return {
         "headings": ["", *result.cluster_names],
         "sizes": [say("blocks.size"), *map(str, result.sizes.tolist())],
-        "title": say("charts.centroids"),
-        "centres": [[name, *_aligned(values, say)] for name, values in centres if not np.isnan(values).all()],
+        "title": Language(say.code, result.plan.settings.centres)("charts.centroids"),
+        "centres": _centroids(result, say) if result.medoids is None else _medoids(result, result.medoids - 1, say),
     }
+
+
+def _centroids(result: Result, say: Language) -> list[list[str]]:
+    if not result.plan.settings.has_means:
+        return []
+    return [[name, *_aligned(values, say)] for name, values in zip(result.variables, result.centroids.T, strict=True)]
+
+
+def _medoids(result: Result, rows: Integers, say: Language) -> list[list[str]]:
+    """Each is a row of the table, so it has a name, and values that may be words."""
+    table = result.table
+    names = [table.names.cells[row] if table.names else str(row + 1) for row in rows.tolist()]
+    lines = [[say("blocks.name" if table.names else "blocks.row"), *names]]
+    if table.holds is not Holds.DISTANCES:
+        for name, cells in zip(table.variables, table.cells()[rows].T.tolist(), strict=True):
+            lines.append([name, *(_as_written(cell, say) for cell in cells)])
+    return lines
+
+
+def _as_written(cell: str | float | None, say: Language) -> str:
+    if isinstance(cell, str):
+        return cell
+    return _NONE if cell is None or np.isnan(cell) else say.number(cell, 12)
 
 
 def _aligned(values: Floats, say: Language) -> list[str]:
@@ -42,14 +66,14 @@ def _aligned(values: Floats, say: Language) -> list[str]:
     decimals = max(_DIGITS - 1 - int(np.floor(np.log10(largest))), 0)
     spec = f".{decimals}f" if 1e-4 < largest < 1e12 else f".{_DIGITS - 1}e"
     mark = say("formulas.decimal_mark")
-    return ["–" if np.isnan(value) else format(value, f"z{spec}").replace(".", mark) for value in values]
+    return [_NONE if np.isnan(value) else format(value, f"z{spec}").replace(".", mark) for value in values]
 
 
-def _chart(result: Result, say: Language) -> dict[str, object] | None:
+def _chart(result: Result, say: Language) -> dict[str, object]:
     """On the workbook's own axes. With one variable, each cluster gets a line of its own."""
     settings = result.plan.settings
-    if not settings.has_means:
-        return None
+    if not settings.has_means:  # nor anywhere to plot a row
+        return {"title": say("page.sizes_chart"), "bars": result.sizes.tolist()}
     titles, rows, middles = _on_components(result, say) if settings.components else _on_variables(result)
     points = np.column_stack([rows, result.labels])
     centres = np.column_stack([middles, np.arange(1, result.k + 1)])

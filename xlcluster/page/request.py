@@ -9,6 +9,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 from xlcluster.cli import COMMANDS
@@ -51,6 +52,11 @@ class Request:
     def path(self) -> str:
         """A name that begins with a dash would read as an option."""
         return f"./{self.data}" if self.data.startswith("-") else self.data
+
+    @property
+    def export(self) -> str:
+        """The name of the CSV file that is wanted too, if any. A download has no folder."""
+        return PurePath(str(self.values.get("export", "")).strip()).name
 
     def with_values(self, values: Values) -> Request:
         return replace(self, values=values)

@@ -10,6 +10,7 @@ from typing import Any
 
 from xlcluster.cli.clustering import usual_stem
 from xlcluster.examples.catalogue import example
+from xlcluster.files import check_target
 from xlcluster.language import InputError
 from xlcluster.methods.registry import METHODS
 from xlcluster.methods.result import Result
@@ -80,16 +81,20 @@ class Session:
         self._tell(table=preview(frame, request, table))
         if field := unfilled(form, request.values):
             return {"wanted": {"field": field.name, "text": say("page.wanted", label=field.label)}}
+        if export := request.export:
+            try:
+                check_target(Path(export), True, (".csv",), sources=[request.path])
+            except InputError as error:
+                return {"refusal": refusal(error, form, say) | {"field": "export"}}
         return {"outcome": outcome(self._cluster(request, table), say)}
 
     def _workbook(self, request: Request) -> Answer:
         result = self._cluster(request, None)
         stem = request.example if is_untouched_example(request) else usual_stem(request.data, request.method)
-        if export := keywords_of(request.command(), request.say).get("export"):
-            result.export(self._outputs / Path(export).name)
-        exported = list(map(str, self._outputs.iterdir()))
-        workbook = result.save(self._outputs / f"{stem}.xlsx", progress=self._advance)
-        return {"files": [str(workbook), *exported]}
+        files = [result.save(self._outputs / f"{stem}.xlsx", progress=self._advance)]
+        if request.export:
+            files.append(result.export(self._outputs / request.export))
+        return {"files": list(map(str, files))}
 
     def _exercises(self, request: Request) -> Answer:
         say = request.say

@@ -8,9 +8,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import xlcluster
-
-# These need formualizer, which has no build for a browser.
+_PACKAGE = Path(__file__).parents[2]
+# It has no build for a browser, so the modules that need it stay as they are.
 _COMMAND_LINE_ONLY = "formualizer"
 # Imported only once a file needs them.
 _IMPORTED_LATE = ("chardet", "python_calamine", "numpy.ma", "numpy.random", "encodings.cp437", "encodings.utf_8_sig")
@@ -20,7 +19,7 @@ def compile_imports(stdlib: str) -> None:
     """`stdlib` is the folder into which Pyodide's zipped library was unpacked."""
     for name in _IMPORTED_LATE:
         import_module(name)
-    for found in pkgutil.walk_packages(xlcluster.__path__, "xlcluster.", onerror=lambda name: None):
+    for found in pkgutil.walk_packages([str(_PACKAGE)], f"{_PACKAGE.name}.", onerror=lambda name: None):
         try:
             import_module(found.name)
         except ModuleNotFoundError as error:

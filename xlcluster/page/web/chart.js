@@ -1,8 +1,9 @@
-// A scatter chart of the points that xlcluster/page/outcome.py gives, in the workbook's colours and markers.
+// The chart that xlcluster/page/outcome.py gives, in the workbook's colours and markers.
 
-const CHART = { width: 440, height: 300, left: 62, right: 14, top: 10, bottom: 46 };
+const CHART = { width: 440, height: 300, left: 72, right: 22, top: 10, bottom: 46 };
 const TICKS_WANTED = 5;
 const MANY_POINTS = 200;
+const WIDEST_BAR = 90;
 // Each fits a circle of radius 1 or so: a circle, a square, a triangle, a diamond, a star, a plus and a dash.
 const MARKERS = [
   "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
@@ -42,8 +43,8 @@ function axis(values, from, to) {
   const first = Math.floor((least - span / 50) / step);
   const count = Math.max(Math.ceil((greatest + span / 50) / step) - first, 1);
   const ticks = Array.from({ length: count + 1 }, (_, at) => (first + at) * step);
-  const isExtreme = step < 1e-4 || step >= 1e6;
-  const style = { maximumSignificantDigits: 12, notation: isExtreme ? "scientific" : "standard" };
+  const notation = step < 1e-4 || step >= 1e9 ? "scientific" : step >= 1e4 ? "compact" : "standard";
+  const style = { maximumSignificantDigits: 12, notation };
   return {
     ticks,
     place: (value) => from + ((value / step - first) / count) * (to - from),
@@ -51,7 +52,32 @@ function axis(values, from, to) {
   };
 }
 
-function drawChart({ title, axes, points, centres }) {
+function drawChart(chart) {
+  const picture = shape(
+    "svg",
+    { viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": chart.title },
+    chart.bars ? bars(chart.bars) : scatter(chart),
+  );
+  return element("figure", {}, picture, element("figcaption", {}, chart.title));
+}
+
+function bars(sizes) {
+  const room = Math.min(CHART.width / sizes.length, WIDEST_BAR);
+  const left = (CHART.width - room * sizes.length) / 2;
+  const bottom = CHART.height - 24;
+  return sizes.flatMap((size, at) => {
+    const height = ((bottom - 24) * size) / Math.max(...sizes);
+    const middle = left + room * (at + 0.5);
+    const fill = colourOf(at + 1).solid;
+    return [
+      shape("rect", { x: middle - 0.4 * room, y: bottom - height, width: 0.8 * room, height, fill }),
+      shape("text", { class: "title", x: middle, y: bottom - height - 6 }, size),
+      shape("text", { x: middle, y: bottom + 17 }, at + 1),
+    ];
+  });
+}
+
+function scatter({ axes, points, centres }) {
   const { width, height, left, top } = CHART;
   const right = width - CHART.right;
   const bottom = height - CHART.bottom;
@@ -60,9 +86,7 @@ function drawChart({ title, axes, points, centres }) {
   const y = axis(all.map((point) => point[1]), bottom, top);
   const size = points.length > MANY_POINTS ? 2.2 : 3.6;
   const uprightAt = `translate(13 ${(top + bottom) / 2}) rotate(-90)`;
-  const picture = shape(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}: ${axes.join(", ")}` },
+  return [
     x.ticks.flatMap((tick) => [
       shape("path", { class: "grid", d: `M${x.place(tick)} ${top}V${bottom}` }),
       shape("text", { x: x.place(tick), y: bottom + 17 }, x.words(tick)),
@@ -77,6 +101,5 @@ function drawChart({ title, axes, points, centres }) {
     centres.map(([across, up]) =>
       shape("path", { class: "centre", d: CROSS, transform: `translate(${x.place(across)} ${y.place(up)}) scale(6)` }),
     ),
-  );
-  return element("figure", {}, picture, element("figcaption", {}, title));
+  ].flat();
 }

@@ -30,14 +30,16 @@ function enqueue(activity, refusalId, work) {
     if (!waiting.includes(ticket)) return;
     waiting.shift();
     const timer = setTimeout(() => (byId("busy").hidden = false), QUIET_MILLISECONDS);
+    let failure = "cannot_start";
     try {
       byId("progress").removeAttribute("value");
       show("activity", say("activities.starting"));
       await python.started();
+      failure = "failed";
       show("activity", say(`activities.${activity}`));
       await work();
     } catch (error) {
-      drawFailure(error, activity, refusalId);
+      drawFailure(error, say(failure), refusalId);
     }
     clearTimeout(timer);
     if (waiting.length > 0) return;
@@ -63,7 +65,7 @@ function ask(task, details = {}, onNews = () => {}) {
   });
 }
 
-function drawFailure(error, activity, refusalId) {
+function drawFailure(error, text, refusalId) {
   if (byId("outcome").ariaBusy) clearResults();
   if (error instanceof Cancelled) {
     const again = element("button", { id: "again", className: "link", onclick: refresh }, say("again"));
@@ -72,13 +74,13 @@ function drawFailure(error, activity, refusalId) {
     byId("again")?.focus();
     return;
   }
-  const text = say(activity === "starting" ? "cannot_start" : "failed");
   const cause = element("code", {}, error.message.trim().split("\n").pop());
   show(refusalId, element("p", { className: "refusal", role: "alert" }, text, " ", cause));
 }
 
 function cancel() {
   waiting = [];
+  byId("example").value = state.example;
   python.stop(new Cancelled());
 }
 
@@ -118,7 +120,7 @@ async function look() {
 
 function clearResults() {
   clearMessages(methodForm.prefix);
-  for (const id of ["outcome", "table-refusal", "results-refusal"]) show(id);
+  for (const id of ["outcome", "table-refusal", "results-refusal", "workbook-files"]) show(id);
   byId("outcome").ariaBusy = null;
   byId("download").hidden = true;
 }
@@ -191,6 +193,7 @@ function useExample(example) {
   if (!example) return;
   enqueue("reading", "table-refusal", async () => {
     const { files, method, values } = await ask("example", { example });
+    if (byId("example").value !== example) return; // other data was chosen meanwhile
     useData(files[0], { isMadeHere: true, example, method, values });
   });
 }
@@ -210,7 +213,8 @@ function useLanguage(code) {
   for (const holder of document.querySelectorAll("[data-say]")) holder.textContent = say(holder.dataset.say);
   byId("language").ariaLabel = say("language");
   byId("paste").placeholder = say("paste_here");
-  show("example", options([["", say("pick_example")], ...language().examples], state.example));
+  const example = byId("example").value;
+  show("example", options([["", say("pick_example")], ...language().examples], example));
   state.method ||= language().methods[0].name;
   drawMethods();
   if (!state.data) {
@@ -219,7 +223,7 @@ function useLanguage(code) {
     show("outcome", element("p", { className: "empty" }, say("no_results")));
   }
   // An example's headings are in the language too.
-  if (state.example) useExample(state.example);
+  if (example) useExample(example);
   else refresh();
 }
 

@@ -43,7 +43,7 @@ function drawFiles(id, files, said) {
   const links = files.map((file) => {
     const style = { style: "unit", unit: "kilobyte", maximumFractionDigits: 0 };
     const size = Math.ceil(file.size / 1000).toLocaleString(document.documentElement.lang, style);
-    return downloadLink(file, "file", file.name, " ", element("small", {}, size));
+    return downloadLink(file, "written", file.name, " ", element("small", {}, size));
   });
   show(id, element("div", { className: "files" }, links), lines(said, "notes"));
   return links;
