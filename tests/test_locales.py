@@ -76,7 +76,7 @@ def test_every_key_that_the_code_spells_out_exists():
     assert len(keys) > 300 and keys - all_phrases("en").keys() == set()
 
 
-def test_no_phrase_is_unused():
+def unused_keys():
     """As far as the code's strings tell: each part of a key must be among them, or fit one that is put together."""
     texts = {node.value for node in syntax_nodes() if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     texts |= {
@@ -91,10 +91,14 @@ def test_no_phrase_is_unused():
     endings = tuple(word for word in words if word.startswith("_") and len(word) > 1)
 
     def is_used(part):
-        return part in words or part.startswith(beginnings) or part.endswith(endings)
+        return part.rstrip("_0123456789") in words or part in words or part.startswith(beginnings) or part.endswith(endings)
 
     keys = [key for key in all_phrases("en") if not key.startswith("formulas.functions.")]
-    assert [key for key in keys if not all(map(is_used, key.split(".")))] == []
+    return [key for key in keys if not all(map(is_used, key.split(".")))]
+
+
+def test_no_phrase_is_unused():
+    assert unused_keys() == []
 
 
 def test_every_translated_function_is_one_that_workbooks_may_use():
