@@ -138,7 +138,7 @@ class _Strips:
         if pattern is None:
             return pieces + _constants(values, style)
         openings, endings = _results(block, values if self.saves_values else None, style)
-        if len(rows) >= _SHARED_FROM and not block.shape.gap_every and pattern.fills_each_column():
+        if len(rows) >= _SHARED_FROM and not block.shape.gap_every and pattern.fills("down"):
             rows = range(*block.shape.spans(column, rows.start, rows.stop)[0])
             return [*pieces, openings, self._shared(pattern, rows, column, start), *endings]
         return [*pieces, openings, *Pattern(["<f>", *pattern.parts, "</f>"]).pieces(column, start, stop), *endings]
