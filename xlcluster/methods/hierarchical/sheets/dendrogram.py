@@ -17,6 +17,7 @@ _MOST_NAMED_ON_SUMMARY = 30
 _MOST_NAMED = 240  # a chart holds 255 series
 _MOST_MARKED_CLUSTERS = 12
 _LEAVES_PER_COLUMN = 5
+_CLEAR_OF_MARKER = "\N{NO-BREAK SPACE}" * 3  # after a leaf's name, which would otherwise touch its marker
 _LINES_PER_MERGE = 5  # four corners, and an empty line that lifts the pen
 
 
@@ -109,9 +110,8 @@ def _leaves(
     labels = merges.groups.labels
     x = echo(places, (leaf,))
     ground = calc("chart_y", (leaf,), f"0*{x}", 0, when=[leaves.used], otherwise=NOT_AVAILABLE)
-    # A series with an empty name would get one made up for it.
-    words = [name or " " for name in labels.array[: leaf.size]]
-    names = calc("group_name", (leaf,), f'IF({labels[leaf]}=""," ",{labels[leaf]})', words)
+    words = [name + _CLEAR_OF_MARKER for name in labels.array[: leaf.size]]
+    names = calc("group_name", (leaf,), f'{labels[leaf]}&"{_CLEAR_OF_MARKER}"', words)
 
     cluster = cut.clusters.axis.twin(min(leaves.settings.clusters, _MOST_MARKED_CLUSTERS))
     numbers = cut.clusters.numbers

@@ -16,8 +16,8 @@ from xlcluster.methods.hierarchical.sheets.leaves import Leaves
 from xlcluster.methods.hierarchical.sheets.ranks import Ranks, declare_ranks
 from xlcluster.workbook.draft import Draft
 
-MEMBERS_WIDTH = 30
-_LONGEST_MEMBERS = 80  # characters
+MEMBERS_WIDTH = 26
+_LONGEST_MEMBERS = 48  # characters
 
 
 @dataclass(kw_only=True)

@@ -17,7 +17,7 @@ from xlcluster.methods.hierarchical.sheets.merges import Merges
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import counts_up_to
 
-_MOST_GROUPS_IN_MATRIX = 150
+_MOST_GROUPS_IN_MATRIX = 60
 _GROUPS_AT_FIRST = 8  # it opens on the merge that leaves this many, whose matrix fits a screen
 
 

@@ -22,6 +22,8 @@ from xlcluster.methods.hierarchical.sheets.merges import Merges
 from xlcluster.notation.patterns import Shape
 from xlcluster.workbook.draft import Draft
 
+_MOST_ROWS_PRINTED = 100
+
 
 @dataclass(kw_only=True)
 class _Search:
@@ -34,15 +36,17 @@ def add_search(draft: Draft, leaves: Leaves, merges: Merges, matrix: Block) -> B
     """Fills in the merges. Returns the distances: a stack of the leaves' matrix and the new groups' rows."""
     groups = merges.groups
     each = groups.axis.twin(groups.axis.size - 1)
-    distances = _declare_distances(leaves, merges, matrix, each)
+    distances, to_parts = _declare_distances(leaves, merges, matrix, each)
     search = _declare_search(leaves, merges, distances, each)
 
     page = draft.page("distances", "working")
     page.frozen_columns = 2
+    # With headings to repeat in print, LibreOffice lays out every page as it opens the file.
+    freeze = page.frozen_columns if leaves.axis.size <= _MOST_ROWS_PRINTED else None
     page.add(
         draft.section(leaves.pairs.step_key, matrix),
         _explained_linkage(draft, leaves, distances.parts[1]),
-        Columns([numbering("group", groups.axis), echo(groups.labels), distances], freeze=2),
+        Columns([numbering("group", groups.axis), echo(groups.labels), distances], freeze=freeze),
     )
     if not leaves.used:
         page.highlights.append(Highlight([matrix], "", "heat"))
@@ -51,6 +55,8 @@ def add_search(draft: Draft, leaves: Leaves, merges: Merges, matrix: Block) -> B
         draft.section("nearest_younger"),
         draft.section("choosing_pair"),
         Columns(columns, above=[{search.nearest: search.order}]),
+        draft.section("to_parts") if to_parts else None,
+        *(Columns([numbering("merge", merges.step), table]) for table in to_parts),
     )
     return distances
 
@@ -72,14 +78,15 @@ def _staircase(title: str, leaves: Leaves, merges: Merges, each: Axis, values: n
     return calc(title, (merges.step, each), "", values, "reach", shape=Shape(stairs=leaves.axis.size))
 
 
-def _fill(staircase: Block, merges: Merges, *, first: str, later: str) -> None:
+def _fill(staircase: Block, merges: Merges, formulas: dict[int, str]) -> None:
     exists = merges.groups.exists
     assert staircase.columns
     flags = [merges.made, exists and exists[staircase.columns]]
-    define(staircase, {0: first, 1: later}, when=flags, otherwise=FAR_TEXT)
+    define(staircase, formulas, when=flags, otherwise=FAR_TEXT)
 
 
-def _declare_distances(leaves: Leaves, merges: Merges, matrix: Block, each: Axis) -> Block:
+def _declare_distances(leaves: Leaves, merges: Merges, matrix: Block, each: Axis) -> tuple[Block, list[Block]]:
+    """The stack, and any tables that only it reads."""
     tree = leaves.tree
     step = merges.step
     groups = merges.groups
@@ -90,14 +97,17 @@ def _declare_distances(leaves: Leaves, merges: Merges, matrix: Block, each: Axis
     new = step + tree.rows
     number = groups.numbers[each]
 
-    def to_part(part: Block) -> str:
-        # A distance stands in the row of the group with the higher number.
-        return f"IF({part}>{number},INDEX({distances[:new]},{part}),INDEX({distances[each, : each + 1]},{part}))"
-
+    # A distance stands in the row of the group with the higher number.
+    to_parts = [
+        f"IF({part}>{number},INDEX({distances[:new]},{part}),INDEX({distances[each, : each + 1]},{part}))"
+        for part in (merges.older, merges.younger)
+    ]
+    tables = _tables_to_parts(leaves, merges, each, to_parts) if leaves.linkage.menu else []
+    to_parts = [f"{table}" for table in tables] or to_parts
     centres = groups.means and groups.means.centres
     terms = Terms[object](
-        to_a=to_part(merges.older),
-        to_b=to_part(merges.younger),
+        to_a=to_parts[0],
+        to_b=to_parts[1],
         size_a=merges.older_size,
         size_b=merges.younger_size,
         size_new=merges.new_size,
@@ -106,8 +116,21 @@ def _declare_distances(leaves: Leaves, merges: Merges, matrix: Block, each: Axis
     )
     is_merged = f"OR({number}={merges.older},{number}={merges.younger})"
     measured = f"IF({is_merged},{FAR_TEXT},{leaves.linkage.formula(terms)})"
-    _fill(new_rows, merges, first=measured, later=f"IF({new_rows[step - 1]}={FAR_TEXT},{FAR_TEXT},{measured})")
-    return distances
+    _fill(new_rows, merges, {0: measured, 1: f"IF({new_rows[step - 1]}={FAR_TEXT},{FAR_TEXT},{measured})"})
+    return distances, tables
+
+
+def _tables_to_parts(leaves: Leaves, merges: Merges, each: Axis, formulas: list[str]) -> list[Block]:
+    """Four of a drop-down's linkages need the distances to the pair, so they are looked up once."""
+    tree = leaves.tree
+    everyone = np.arange(len(tree.sizes))
+    tables = []
+    for key, parts, formula in zip(("older", "younger"), (tree.older, tree.younger), formulas, strict=True):
+        values = np.where(parts[:, None] == everyone, 0, tree.between(parts, everyone))
+        table = _staircase(f"distance_from_{key}", leaves, merges, each, values)
+        _fill(table, merges, {0: formula})
+        tables.append(table)
+    return tables
 
 
 def _declare_search(leaves: Leaves, merges: Merges, distances: Block, each: Axis) -> _Search:
@@ -137,7 +160,7 @@ def _declare_search(leaves: Leaves, merges: Merges, distances: Block, each: Axis
     to_new = distances.parts[1][step - 1]
     has_merged = ",".join(f"INDEX({own_column},{pairs[step - 1, side]})={last}" for side in range(2))
     updated = f"IF({to_new}<={last},{to_new},IF(OR({has_merged}),{search},{last}))"
-    _fill(nearest, merges, first=first_search, later=f'IF(OR({to_new}={FAR_TEXT},{to_new}=""),{FAR_TEXT},{updated})')
+    _fill(nearest, merges, {0: first_search, 1: f'IF(OR({to_new}={FAR_TEXT},{to_new}=""),{FAR_TEXT},{updated})'})
 
     order = echo(groups.order, (None, each))
     choice = _choose_pairs(leaves, merges, distances, nearest, order=order, has_gone=has_gone)

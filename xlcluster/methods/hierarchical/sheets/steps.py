@@ -188,12 +188,12 @@ class _Declarer:
         in_row = calc(
             "in_row", (groups.axis,), {0: None, 1: f"IF(MIN({cells})<={limit},1,0)"}, is_near.any(axis=1), "count"
         )
-        is_left = f"{groups.numbers[matrix.across]}<INDEX({groups.numbers},{lines[1]})"
+        numbers = calc("group", (two,), f"INDEX({groups.numbers},{lines})", merged + 1)
+        is_left = f"{groups.numbers[matrix.across]}<{numbers[1]}"
         formula = f"IF(AND({is_left},INDEX({cells},{lines[1]})<={limit}),1,0)"
         in_column = calc("in_column", (None, matrix.across), formula, is_near[at[1]], "count")
         define(lines, [f"MATCH(1,{in_column},0)", f"MATCH(1,{in_row},0)"])
 
-        numbers = calc("group", (two,), f"INDEX({groups.numbers},{lines})", merged + 1)
         return Nearest(height=height, in_row=in_row, in_column=in_column, pair=self._taken(groups, numbers, lines))
 
     def _taken(self, source: Listed, numbers: Block, lines: Block, new: NewGroup | None = None) -> Listed:

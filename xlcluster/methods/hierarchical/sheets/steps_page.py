@@ -12,8 +12,8 @@ from xlcluster.methods.hierarchical.sheets.steps import Listed, Merge, Reduction
 from xlcluster.workbook.draft import Draft
 
 _COLUMN_WIDTH = 10
-_TEXT_COLUMNS = 13
-_LINE_COLUMNS = (2, 5, 6)  # for a heading, a formula and a sentence
+_TEXT_COLUMNS = 11
+_LINE_COLUMNS = (2, 4, 5)  # for a heading, a formula and a sentence
 
 
 def add_steps_page(draft: Draft, leaves: Leaves, steps: Steps) -> None:
@@ -23,9 +23,10 @@ def add_steps_page(draft: Draft, leaves: Leaves, steps: Steps) -> None:
         place_first_look(draft, page, leaves.space, steps.first_look)
     first = steps.merges[0].before
     assert leaves.linkage.menu
-    linkage = echo(leaves.linkage.menu, title="chosen_linkage", look="text", width=1)
+    linkage = echo(leaves.linkage.menu, look="text", width=1)
     page.add(
         draft.section("rows_as_groups"),
+        Facts([linkage, steps.linkage_number], 2),
         Columns(_described(first.groups)),
         draft.section(leaves.pairs.step_key, first.cells, number=1),
         placer.matrix(steps.merges[0]),
@@ -36,7 +37,6 @@ def add_steps_page(draft: Draft, leaves: Leaves, steps: Steps) -> None:
         if merge.reduction:
             items += [placer.reduction(number, merge.reduction), placer.matrix(steps.merges[number])]
         page.add(items, columns=_TEXT_COLUMNS)
-    page.add(Facts([linkage, steps.linkage_number], 2))
 
 
 def _described(groups: Listed) -> list[Block | None]:
@@ -86,7 +86,7 @@ class _Placer:
         self._fade(groups.lines)
         for place, column in enumerate(reduction.by_linkage.values(), 1):
             self._fade(column, condition=f"{self.linkage_number}<>{place}")
-        measured = [*reduction.to_parts, *reduction.by_linkage.values(), reduction.distances]
+        measured = [*reduction.to_parts, reduction.distances, *reduction.by_linkage.values()]
         tables = [[*_described(groups), *measured, groups.lines]]
         if groups.centres:
             tables = [[*_described(groups), reduction.differences, groups.lines], [*_named_again(groups), *measured]]
