@@ -90,6 +90,8 @@ def test_sorting_the_data_keeps_the_medoids(tmp_path):
         ([[1.5, 2, 4], [3, 3, 3], [5, 1, 0], [2, 9, 4]], {"distance": "correlation", "scale": "none"}, "Row 2 has"),
         (blobs(9), {"distance": "canberra", "weights": "1=2"}, "--weights does not apply"),
         (blobs(9), {"distance": "gower", "distances": True}, "either --distance"),
+        (HOMES, {"categories": "rooms"}, "goes with --distance gower"),
+        (HOMES, {"distance": "gower", "categories": "floors"}, "floors"),
         (HOMES, {"distance": "gower", "scale": "zscore"}, "--scale does not apply"),
         (HOMES, {"distance": "gower", "log": "price"}, "--log does not apply"),
         ([*HOMES, ["h", 3, "", 9, "no"]], {"distance": "gower", "missing": "mean"}, "--missing mean does not"),

@@ -92,6 +92,13 @@ def test_gower_takes_weights_from_the_option_and_from_its_cells(rows, tmp_path):
     assert found["distance"] == pytest.approx(gower(cells, [2, 0.5, 1, 0]))
 
 
+def test_a_column_of_codes_can_be_named_as_categories(tmp_path):
+    path = save(xlcluster.kmedoids(HOMES, 2, distance="gower", categories=["rooms"]), tmp_path)
+    found = calculate(path).agrees()
+    assert found["distance"] == pytest.approx(gower([[str(rooms), *rest] for _, rooms, *rest in HOMES[1:]]))
+    assert xlcluster.verify(path, source=HOMES).ok
+
+
 def test_a_weight_counts_a_variable_twice():
     numbers = blobs(12)
     for distance in ("euclidean", "manhattan"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from xlcluster.language import InputError, Message
 from xlcluster.measures.distances import DISTANCES
 from xlcluster.methods.options import InView, OneOf, Options
 from xlcluster.methods.problem import Problem
+from xlcluster.reading.options import listed_columns
 from xlcluster.reference.pairs import Pairs, stored_pairs
 from xlcluster.table import Holds
 
@@ -23,11 +25,18 @@ class PairwiseOptions(Options):
     _: KW_ONLY
     distance: Annotated[str | None, OneOf(DISTANCES), InView()] = None
     distances: bool = False
+    categories: Sequence[str | int] | str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.distances and self.distance:
             raise InputError("errors.distance_and_distances")
+        if self.named_categories is not None and Holds.MIXED not in self.accepts:
+            raise InputError("errors.categories_need_gower")
+
+    @property
+    def named_categories(self) -> Sequence[str | int] | str | None:
+        return listed_columns("categories", self.categories)
 
     @property
     def distance_name(self) -> str:

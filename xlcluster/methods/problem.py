@@ -283,6 +283,7 @@ class Problem:
         usual = ReadOptions()
         changed = {name: value for name, value in given.items() if str(value) != str(getattr(usual, name))}
         changed |= {"start_column": self.options.start_column} if self.options.start_column else {}
+        changed |= {"categories": self.options.named_categories} if self.options.named_categories else {}
         return json.dumps(changed, default=lambda value: value.tolist() if hasattr(value, "tolist") else list(value))
 
 

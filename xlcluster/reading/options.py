@@ -63,6 +63,11 @@ class ReadOptions:
         return (Holds.NUMBERS,)
 
     @property
+    def named_categories(self) -> Sequence[str | int] | str | None:
+        """Columns that are categories whatever they look like, for a method that takes any."""
+        return None
+
+    @property
     def decimal_mark(self) -> str | None:
         return DECIMAL_MARKS.get(str(self.decimal).strip().lower())
 
@@ -72,10 +77,20 @@ class RecordedOptions(ReadOptions):
     """For reading a table as a workbook's source was read."""
 
     holds: str = Holds.NUMBERS
+    categories: Sequence[str | int] | str | None = None
 
     @property
     def accepts(self) -> tuple[Holds, ...]:
         return (Holds(self.holds),)
+
+    @property
+    def named_categories(self) -> Sequence[str | int] | str | None:
+        return self.categories
+
+
+def listed_columns(field: str, value: object) -> str | tuple[str | int, ...] | None:
+    """For a method's own option that names columns."""
+    return None if value is None else _list(field, value)
 
 
 def _wrong_type(field: str, value: object, wanted: str) -> InputError:

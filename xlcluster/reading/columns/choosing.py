@@ -24,6 +24,7 @@ class Choices:
     variables: dict[int, bool] | None  # in order; True if named by itself, and not as part of a range
     excluded: frozenset[int]
     describing: frozenset[int]
+    categories: frozenset[int] = frozenset()
 
     @property
     def reserved(self) -> set[int]:
@@ -42,6 +43,7 @@ def choices_of(frame: Frame, options: ReadOptions, start_column: str | None) -> 
         variables=None if options.columns is None else _variables(frame, options.columns),
         excluded=frozenset(column for span in _spans(frame, options.exclude or ()) for column in span),
         describing=frozenset(column for span in _spans(frame, options.describe_by or ()) for column in span),
+        categories=frozenset(column for span in _spans(frame, options.named_categories or ()) for column in span),
     )
     for column, is_named in (choices.variables or {}).items():
         if is_named and column in choices.reserved | choices.describing:

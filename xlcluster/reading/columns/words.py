@@ -69,7 +69,7 @@ def read_words(frame: Frame, contents: Contents, choices: Choices, options: Read
     if Holds.YES_NO in options.accepts:
         return _answers(frame, contents, offered, options)
     if Holds.MIXED in options.accepts:
-        columns = [column for column, is_named in offered.items() if _is_category(frame, contents, column, is_named)]
+        columns = [at for at in offered if at in choices.categories or _is_category(frame, contents, at, offered[at])]
         return Worded(holds=Holds.MIXED, cells={at: word_cells(frame, contents, at, options) for at in columns})
     return Worded()
 
