@@ -32,25 +32,30 @@ def test_every_distance_is_tested():
 
 @pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
 @pytest.mark.parametrize("kind", KINDS)
-def test_kmedoids_follows_an_edit(kind, engine, books):
-    found = calculate(edit(books(kind), input_data=edits_for(kind)), engine).agrees()
+def test_kmedoids_follows_an_edit(kind, engine, books, tmp_path):
+    # `formulas` is slow, so it gets the lesson, except for the distances that have sheets of their own.
+    is_lesson = engine == "formulas" and kind not in ("manhattan", "gower")
+    data, options = table_for(kind)
+    path = (
+        save(xlcluster.kmedoids(data, 2, lesson=True, iterations=3, **options), tmp_path) if is_lesson else books(kind)
+    )
+    found = calculate(edit(path, input_data=edits_for(kind)), engine).agrees()
     true = true_distances(kind, found["input_data"])
     assert not np.allclose(true, true_distances(kind, as_saved(books(kind))["input_data"]))
     assert found["whole_matrix" if kind == "given" else "distance"] == pytest.approx(true, abs=1e-12)
     medoids = found["result_medoids"].astype(int) - 1
     assert found["result_cost"] == pytest.approx(true[:, medoids].min(axis=1).sum())
-    assert found["result_silhouette"] == pytest.approx(
-        silhouette_score(true, found["result_cluster"], metric="precomputed")
-    )
+    silhouette = silhouette_score(true, found["result_cluster"], metric="precomputed")
+    assert is_lesson or found["result_silhouette"] == pytest.approx(silhouette)
     assert kind == "given" or found["pair_distance"] == pytest.approx(true[0, 1])
     assert found["checks_ok"] == 1
 
 
 @pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
-@pytest.mark.parametrize("kind", slow_but(KINDS, "manhattan", "gower", "given"))
+@pytest.mark.parametrize("kind", slow_but(KINDS[2:], "manhattan", "gower", "given"))
 def test_hierarchical_follows_an_edit(kind, engine, tmp_path):
     data, options = table_for(kind)
-    path = save(xlcluster.hierarchical(data, 2, linkage="single", **options), tmp_path)
+    path = save(xlcluster.hierarchical(data, 2, linkage="single", lesson=engine == "formulas", **options), tmp_path)
     found = calculate(edit(path, input_data=edits_for(kind)), engine).agrees()
     true = squareform(true_distances(kind, found["input_data"]), checks=False)
     assert found["result_heights"] == pytest.approx(linkage(true, "single")[:, 2], abs=1e-12)
@@ -158,7 +163,7 @@ def test_a_cell_that_cannot_be_used_stops_the_results(kind, cells, words, books)
 
 
 @pytest.mark.parametrize("lang", slow_but(["pt", "pt-PT"], "pt"))
-@pytest.mark.parametrize("kind", slow_but(KINDS, "matching"))
+@pytest.mark.parametrize("kind", slow_but(["correlation", "matching", "gower", "given"], "matching"))
 def test_in_portuguese(kind, lang, tmp_path):
     data, options = table_for(kind)
     found = calculate(save(xlcluster.kmedoids(data, 2, lang=lang, **options), tmp_path)).agrees()

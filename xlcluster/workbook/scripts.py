@@ -55,7 +55,8 @@ class Scripts:
         """Read a block as a matrix of text, in lower case."""
         cells = self._python_cells(block, ", dtype=str, na_filter=False")
         self.python.append(f"{variable} = np.char.lower(np.char.strip({cells}.to_numpy(str)))")
-        self.r.append(f"{variable} <- tolower(as.matrix({self._r_cells(block, 'text')}))")
+        # readxl spells a number as the file does, so that 1 may come as 1.0.
+        self.r.append(f"{variable} <- sub('[.]0$', '', tolower(as.matrix({self._r_cells(block, 'text')})))")
 
     def read_choice(self, variable: str, menu: Block, in_r: Mapping[str, str]) -> None:
         """Read a drop-down as its code. `in_r` has the codes that R spells otherwise."""
