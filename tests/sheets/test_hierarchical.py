@@ -217,7 +217,7 @@ def test_every_formula_of_the_merges_is_short_and_stays_on_its_sheet(farms):
     first = farms.locate("distance").area.top
     last = farms.locate("new_mean(7)").area.top
     # Only the centre in original units looks up the scaling, and only headings read the data sheet.
-    scaling = {entry.area.top for entry in farms.document.map.entries if entry.phrase == "blocks.original_centre"}
+    scaling = {entry.area.top for entry in farms.document.map.entries if entry.phrase == "blocks.original_group_centre"}
     formulas = {cell: text for cell, text in farms.stored.formulas["Steps"].items() if first <= cell[0] <= last}
     assert max(map(len, formulas.values())) <= 75
     own = [text for (row, _), text in formulas.items() if row not in scaling and not text.startswith("Data!")]

@@ -89,7 +89,7 @@ def add_answers(draft: Draft, working: Working) -> None:
     working.more_of_tree += cut.items
     working.more_settings += cut.naming
     if settings.distance != "euclidean" and (items := one_pair(draft, leaves.pairs)):
-        draft.page("one_pair", "preparing").add(items)
+        draft.page("one_pair", "preparing", note=draft.say(f"steps.{leaves.pairs.step_key}.note")).add(items)
     labels = add_joining(draft, leaves, cut) if settings.sample else cut.labels
     members = membership(draft, leaves.space, cut.clusters, labels)
 

@@ -242,7 +242,7 @@ class _Declarer:
         new.centre = calc(self._title("centre"), axes, formula, tree.centres[group], meaning=word)
         if self.leaves.settings.scale != "none":
             values = self.space.reference.scaling.undo(tree.centres[group])
-            new.original_centre = calc("original_centre", axes, self.space.to_original(new.centre), values)
+            new.original_centre = calc("original_group_centre", axes, self.space.to_original(new.centre), values)
         return new
 
     def reduction(self, number: int, before: Matrix, pair: Listed, new: NewGroup) -> Reduction:
