@@ -21,6 +21,7 @@ def template(say: Language) -> Plan:
         variables=10,
         clusters=DYNAMIC_CLUSTERS,
         iterations=30,
+        distance_columns=False,
         # The table is yet to come. Z-scores keep a variable in large units from deciding the clusters alone.
         scale="zscore",
         scaled=True,

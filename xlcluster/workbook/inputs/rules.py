@@ -60,16 +60,12 @@ def first_by_match(distances: object, limit: object) -> str:
     return f"SUMPRODUCT(MATCH(1,({distances}<={limit})*1,0))"
 
 
-def first_by_ifs(distances: list[str], limit: object, *, first: int = 1, otherwise: object = None) -> str:
-    """The same, with the distances named one by one and numbered from `first`.
-
-    The last needs no test, unless there is an `otherwise` for when none is within the limit.
-    """
-    if otherwise is None and len(distances) == 1:
-        otherwise = 0
-    tested = distances[:-1] if otherwise is None else distances
-    tests = [f"IF({distance}<={limit},{number}," for number, distance in enumerate(tested, first)]
-    return "".join(tests) + f"{first + len(tested) if otherwise is None else otherwise}" + ")" * len(tests)
+def first_by_ifs(distances: list[str], limit: object, *, first: int = 1) -> str:
+    """The same, with the distances named one by one and numbered from `first`."""
+    if len(distances) == 1:
+        return f"IF({distances[0]}<={limit},{first},0)"
+    tests = [f"IF({distance}<={limit},{number}," for number, distance in enumerate(distances[:-1], first)]
+    return "".join(tests) + str(first + len(tests)) + ")" * len(tests)
 
 
 def each_column(block: Block) -> list[str]:

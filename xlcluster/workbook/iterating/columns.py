@@ -18,34 +18,17 @@ from xlcluster.reference.lloyd import Iteration
 from xlcluster.workbook.checks import traffic_light
 from xlcluster.workbook.draft import Draft, Page
 from xlcluster.workbook.inputs.clusters import Clusters
-from xlcluster.workbook.inputs.rules import each_column, first_by_ifs
 from xlcluster.workbook.inputs.space import Space
 from xlcluster.workbook.iterating.history import Round
-
-_FEWEST_ALWAYS_MEASURED = 4  # clusters
-
-
-@dataclass(kw_only=True)
-class _Spare:
-    """The last clusters have columns of their own, which are idle until one of them is named."""
-
-    distances: list[str]
-    is_measured: Block
-    nearest: Block
-    labels: Block  # the cluster that a row joins if none of the first is as near
+from xlcluster.workbook.iterating.measuring import Measurer, Measures
 
 
 @dataclass(kw_only=True)
 class ColumnRound(Round):
     running: Block  # 0 once an earlier iteration has converged
     measuring: Block | None  # the same for each cluster, where some may be spare
-    distances: Block | None
-    spare: _Spare | None
-    limit: Block
+    measures: Measures
     verdict: Block
-
-    def measures(self) -> list[Block | None]:
-        return [self.distances, self.limit, *([self.spare.nearest, self.spare.labels] if self.spare else [])]
 
 
 class IterationColumns:
@@ -61,8 +44,6 @@ class IterationColumns:
         self._distance_columns = distance_columns
         self._run = run
         self._ids = numbering("cluster", clusters.axis, "cluster")
-        written = clusters.in_use.integers.sum() if clusters.in_use else clusters.axis.size
-        self._always_measured = max(int(written), _FEWEST_ALWAYS_MEASURED)
         self.rounds: list[ColumnRound] = []
 
     def declare(self, opening: str, iterations: Iterable[Iteration]) -> list[ColumnRound]:
@@ -81,41 +62,13 @@ class IterationColumns:
         )
         centroids = self._centroids(opening, iteration, last, measuring or running)
 
-        point = self._space.points
-        distances = None
-        if self._distance_columns:
-            distances = calc(
-                self._numbered("distances_in"),
-                (data.point, cluster),
-                SQUARED.formula(point, centroids),
-                points.by_row(iteration.distances),
-                when=[measuring or running, data.row_used],
-                meaning=self._meaning("distance"),
-            )
-        spare = None
-        if distances:
-            each = each_column(distances)
-        else:
-            each = [SQUARED.formula(point, centroids[index]) for index in range(cluster.size)]
-            if measuring and self._always_measured < cluster.size:
-                spare = self._spare_clusters(each[self._always_measured :], measuring)
-                each = each[: self._always_measured]
-        limit = calc(
-            self._numbered("limit_in"),
-            (data.point,),
-            self._space.ties.limit(f"MIN({distances or ','.join([*each, f'{spare.nearest}'] if spare else each)})"),
-            points.by_row(points.ties(SQUARED).limit(iteration.nearest)),
-            when=[running, data.row_used],
-            meaning=self._meaning("limit"),
-        )
-        if spare:
-            choice = first_by_ifs(spare.distances, limit, first=self._always_measured + 1)
-            define(spare.labels, f"IF({spare.nearest}={EMPTY},{EMPTY},{choice})")
-        choice = first_by_ifs(each, limit, otherwise=spare.labels if spare else None)
+        measures = self._measures(iteration, centroids, running, measuring)
+        limit = measures.limit
+        limit.meaning = self._meaning("limit")
         labels = calc(
             self._numbered("iteration_number"),
             (data.point,),
-            f"IF({limit}={EMPTY},{last.labels if last else EMPTY},{choice})",
+            f"IF({limit}={EMPTY},{last.labels if last else EMPTY},{measures.choice})",
             points.by_row(iteration.after),
             "cluster",
             meaning=self._meaning("cluster"),
@@ -149,25 +102,23 @@ class IterationColumns:
             sse=sse,
             moved=moved,
             converged=converged,
-            ties=distances and self._ties(iteration, distances, limit, running),
+            ties=measures.distances and self._ties(iteration, measures.distances, limit, running),
             running=running,
             measuring=measuring,
-            distances=distances,
-            spare=spare,
-            limit=limit,
+            measures=measures,
             verdict=self._verdict(converged, self.rounds[0].running if last else running),
         )
 
-    def _spare_clusters(self, distances: list[str], measuring: Block) -> _Spare:
-        """As written, none of them is in use."""
-        data = self._space.data
-        is_measured = calc("spare_measured", (), f"MAX({measuring[self._always_measured :]})", 0)
-        formula = f"MIN({','.join(distances)})"
-        nearest = calc(
-            self._numbered("spare_nearest"), (data.point,), formula, np.nan, when=[is_measured, data.row_used]
+    def _measures(self, iteration: Iteration, centroids: Block, running: Block, measuring: Block | None) -> Measures:
+        measurer = Measurer(
+            space=self._space, iteration=iteration, number=len(self.rounds) + 1, centroids=centroids, running=running
         )
-        labels = calc(self._numbered("spare_choice"), (data.point,), "", np.nan, "count")
-        return _Spare(distances=distances, is_measured=is_measured, nearest=nearest, labels=labels)
+        if self._distance_columns:
+            return measurer.with_distances(measuring, self._meaning("distance"))
+        in_use = self._clusters.in_use
+        if in_use and measuring:
+            return measurer.with_spare_clusters(measuring, int(in_use.values.sum()))
+        return measurer.in_one_column()
 
     def _numbered(self, key: str) -> Message:
         return Message(f"blocks.{key}", number=len(self.rounds) + 1)
@@ -217,7 +168,9 @@ class IterationColumns:
         shown = rounds[min(1, len(rounds) - 1)]
         explanation: list[Item] = [
             draft.section("column_centroids", shown.centroids, number=1),
-            draft.section("column_distances", *filter(None, (shown.distances, shown.limit)), number=2),
+            draft.section(
+                "column_distances", *filter(None, (shown.measures.distances, shown.measures.limit)), number=2
+            ),
             draft.section("column_assign", shown.labels, number=3),
             draft.section("column_converge", shown.moved, number=4),
             Columns([self._ids]),
@@ -227,10 +180,10 @@ class IterationColumns:
             explanation += [
                 Text(draft.say("blocks.iteration_number", number=number), "heading"),
                 Columns([*self._clusters.headings(), done.centroids, done.sizes, done.measuring]),
-                Facts([done.running, done.spare.is_measured if done.spare else None, done.converged, done.ties]),
+                Facts([done.running, done.measures.spare_is_measured, done.converged, done.ties]),
             ]
         # The rows above make its headings as deep as those of the clusters, so that the two tables line up.
-        measures = Columns([block for done in rounds for block in done.measures()])
+        measures = Columns([block for done in rounds for block in done.measures.columns])
         lined_up: list[Item] = [Text(draft.say("sheets.iterations.distances"), lines=len(above)), measures]
         page.add_band(Panel([clusters]), Panel(explanation, 7), Panel(lined_up, 4), *beside)
         first = rounds[0].verdict
