@@ -70,8 +70,9 @@ RIGHT_WORK = [
 ]
 
 
-@pytest.mark.parametrize(("method", "options"), RIGHT_WORK, ids=str)
-def test_right_work_gets_100_and_none_gets_0(method, options, papers, tmp_path, no_libreoffice):
+@pytest.mark.parametrize("case", slow_but(RIGHT_WORK, *RIGHT_WORK[:4], RIGHT_WORK[6]), ids=str)
+def test_right_work_gets_100_and_none_gets_0(case, papers, tmp_path, no_libreoffice):
+    method, options = case
     path = papers(method, **options)
     grade = mark(DO[method](path), tmp_path)
     assert (grade.total, grade.mistakes, grade.notes, grade.first_wrong) == (100, [], [], "")
@@ -160,7 +161,7 @@ def test_other_right_formulas_need_no_libreoffice(redo, paper, tmp_path, no_libr
 
 
 @needs_libreoffice
-@pytest.mark.parametrize("slip", [False, True], ids=["right", "one slip"])
+@pytest.mark.parametrize("slip", slow_but([False, True], False), ids=["right", "one slip"])
 def test_inserted_lines_and_a_renamed_sheet_change_nothing(slip, paper, tmp_path):
     desk = do_kmeans(paper)
     first, second, _ = iterations(desk)
@@ -187,6 +188,23 @@ def test_a_deleted_sheet_is_marked_as_empty_and_noted(papers, tmp_path):
     del desk.book["Questions"], desk.book["Map"]
     grade = mark(desk, tmp_path)
     assert grade.total == 90 and "Questions" in grade.notes[0]
+
+
+def test_cells_shifted_out_of_line_are_flagged(papers, tmp_path, no_libreoffice):
+    desk = do_kmeans(papers())
+    first = next(iterations(desk))
+    table = first.distances.area
+    desk.book[first.distances.sheet].move_range(table._replace(top=table.top - 2, right=table.right + 2).a1(), rows=40)
+    grade = mark(desk, tmp_path)
+    assert grade.total < 100 and "cells were moved" in grade.notes[0] and "Iteration 1" in grade.notes[0]
+
+
+def test_a_file_that_lost_its_properties_and_its_map_is_still_marked(papers, tmp_path):
+    desk = do_kmeans(papers())
+    desk.book.custom_doc_props.props = []
+    del desk.book["Map"]
+    grade = mark(desk, tmp_path)
+    assert (grade.student, grade.total, grade.notes) == ("Ana", 100, [])
 
 
 def test_changed_data_and_given_cells_are_put_back(papers, tmp_path):

@@ -6,12 +6,13 @@ import io
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import openpyxl
-from openpyxl.cell import Cell
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
 from openpyxl.comments import Comment
 from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -23,12 +24,19 @@ from xlcluster.classroom.model import spelled
 from xlcluster.classroom.moodle import zipped_name
 from xlcluster.classroom.roster import Student, plain_words
 from xlcluster.language import Language
+from xlcluster.methods.rubric import RESULT_SHARE
 from xlcluster.notation.addresses import address, letters, sheet_prefix
 
 _WRONG = PatternFill("solid", start_color="F8B9B4")
 _HEADER = PatternFill("solid", start_color="1F3864")
+_PLAIN = Font(name="Calibri", size=11)
+_TITLE = Font(name="Calibri", size=16, bold=True, color="1F3864")
+_MARK = Font(name="Calibri", size=13, bold=True)
+_HEADING = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
+_LINK = Font(name="Calibri", size=11, underline="single", color="0563C1")
 _WIDTHS = (30, 12, 24, 80)
 _LINE_HEIGHT = 16
+_TITLE_HEIGHT = 26
 _MISTAKES_IN_COMMENT = 3
 
 
@@ -36,16 +44,14 @@ def comment(grade: Grade, say: Language) -> str:
     """It names no other student."""
     if grade.total is None:
         return say("classroom.feedback.no_mark")
+    if not grade.mistakes:
+        return say("classroom.feedback.perfect")
+    scores = say("classroom.feedback.scores", scores=[f"{step} {score}%" for step, score in grade.steps.items()])
     told = [
         say("classroom.feedback.mistake", step=each.step, cell=spelled(each.cells[0]), advice=each.advice)
         for each in grade.mistakes[:_MISTAKES_IN_COMMENT]
     ]
-    scores = [f"{step} {score}%" for step, score in grade.steps.items()]
-    return (
-        " ".join([say("classroom.feedback.scores", scores=scores), *told])
-        if told
-        else say("classroom.feedback.perfect")
-    )
+    return " ".join([scores, *told])
 
 
 def write_feedback(hand_ins: Sequence[tuple[Grade, Path]], file: IO[bytes], out_of: float, say: Language) -> None:
@@ -100,38 +106,52 @@ def _colour(workbook: openpyxl.Workbook, mistake: Mistake) -> None:
 
 
 def _fill_front(sheet: Worksheet, grade: Grade, out_of: float, say: Language) -> None:
-    def add(*cells: object, font: Font | None = None, is_header: bool = False) -> int:
-        row = sheet.max_row + 1 if sheet["A1"].value else 1
-        for column, value in enumerate(cells, 1):
-            cell = sheet.cell(row, column)
-            cell.value = value  # type: ignore[assignment]
-            cell.data_type = "s" if isinstance(value, str) else cell.data_type
-            cell.alignment = Alignment(horizontal="left", vertical="top", wrap_text=len(cells) > 1)
-            cell.font = Font(name="Calibri", bold=True, color="FFFFFF") if is_header else font or Font(name="Calibri")
-            cell.fill = _HEADER if is_header else PatternFill()
-        return row
+    def words(key: str, **fields: object) -> str:
+        return say(f"classroom.feedback.{key}", **fields)
 
-    name = "".join(letter if letter.isprintable() else " " for letter in grade.student)
-    add(say("classroom.feedback.title", name=name), font=Font(name="Calibri", bold=True, size=16, color="1F3864"))
-    add(
-        say("classroom.feedback.mark", mark=grade.out_of(out_of), most=out_of),
-        font=Font(name="Calibri", bold=True, size=13),
-    )
-    add(say("classroom.feedback.how" if grade.mistakes else "classroom.feedback.perfect"))
-    add("")
+    rows = count(1)
+
+    def add(*values: str | float, font: Font = _PLAIN) -> list[Cell]:
+        row = next(rows)
+        cells = [sheet[f"{letters(column)}{row}"] for column in range(len(values))]
+        for cell, value in zip(cells, values, strict=True):
+            _write(cell, value, font, wraps=len(values) > 1)
+        return cells
+
+    add(words("title", name=grade.student), font=_TITLE)
+    add(words("mark", mark=grade.out_of(out_of), most=out_of), font=_MARK)
+    add(words("how" if grade.mistakes else "perfect"))
+    add()
     if grade.mistakes:
-        add(*(say(f"classroom.feedback.{key}") for key in ("step", "cells", "first", "advice")), is_header=True)
+        add(*map(words, ("step", "cells", "first", "advice")), font=_HEADING)
         for mistake in grade.mistakes:
-            title, *cell = mistake.cells[0]
-            row = add(mistake.step, len(mistake.cells), spelled(mistake.cells[0]), mistake.advice)
-            sheet[f"C{row}"].hyperlink = Hyperlink(ref=f"C{row}", location=sheet_prefix(str(title)) + address(*cell))
-            sheet[f"C{row}"].font = Font(name="Calibri", color="0563C1", underline="single")
-            sheet.row_dimensions[row].height = _LINE_HEIGHT * (1 + len(mistake.advice) // _WIDTHS[-1])
-        add("")
-    add(say("classroom.feedback.step"), say("classroom.feedback.score"), is_header=True)
+            title, row, column = mistake.cells[0]
+            link = add(mistake.step, len(mistake.cells), spelled(mistake.cells[0]), mistake.advice)[2]
+            link.hyperlink = Hyperlink(ref=link.coordinate, location=sheet_prefix(title) + address(row, column))
+            link.font = _LINK
+            sheet.row_dimensions[link.row].height = _LINE_HEIGHT * (1 + len(mistake.advice) // _WIDTHS[-1])
+        add()
+    add(words("step"), words("score"), font=_HEADING)
     for step, score in grade.steps.items():
-        sheet[f"B{add(step, score / 100)}"].number_format = "0%"
+        add(step, score / 100)[1].number_format = "0%"
+    add()
+    add(say("classroom.marks", share=round(100 * RESULT_SHARE)))
+
+    sheet.row_dimensions[1].height = _TITLE_HEIGHT
     for column, width in enumerate(_WIDTHS):
         sheet.column_dimensions[letters(column)].width = width
     sheet.sheet_view.showGridLines = False
     sheet.sheet_view.tabSelected = True
+
+
+def _write(cell: Cell, value: str | float, font: Font, *, wraps: bool) -> None:
+    if isinstance(value, str):
+        # A student may name a sheet =1+1.
+        cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value)
+        cell.data_type = "s"
+    else:
+        cell.value = value
+    cell.font = font
+    cell.alignment = Alignment(horizontal="left", vertical="top", wrap_text=wraps)
+    if font is _HEADING:
+        cell.fill = _HEADER

@@ -56,8 +56,8 @@ class Grade:
             self.meaning = self.mistakes[0].step
             self.problem = self.mistakes[0].name
             self.expected = first.expected
-            is_plain = first.found is None or isinstance(first.found, float)
-            self.found = first.found if is_plain else str(first.found)[:_LONGEST_FOUND]  # type: ignore[assignment]
+            found = first.found
+            self.found = found if found is None or isinstance(found, float) else str(found)[:_LONGEST_FOUND]
 
 
 def _step_name(step: str, say: Language) -> str:

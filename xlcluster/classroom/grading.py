@@ -107,7 +107,9 @@ def _is_extra(entry: _Entry, with_workbook: set[Key | None]) -> bool:
 def _graded(entry: _Entry, say: Language) -> Grade:
     match = entry.match
     student = match.owner.student if match.owner else match.sender
-    result = Grade(student.name if student else "", entry.hand_in.name, notes=[*map(say.say, match.notes)])
+    # A Moodle folder's name only repeats the student's.
+    file = entry.hand_in.file_name if match.sender else entry.hand_in.name
+    result = Grade(student.name if student else "", file, notes=[*map(say.say, match.notes)])
     if student:
         result.participant = (match.sender or student).participant
         result.email = student.email

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
 
 from xlcluster.format.stored import Stored, Value
@@ -32,7 +32,7 @@ class Model:
 
     def named_by(self, formula: str, own_sheet: str) -> Iterator[Where]:
         """The formula cells that a formula on that sheet reads."""
-        for sheet, area in references(formula, own_sheet):
+        for sheet, area in _ranges_in(formula, own_sheet):
             if area.height * area.width < len(self.formulas):
                 yield from (cell for cell in cells_in(Range(sheet, area)) if cell in self.formulas)
             else:
@@ -83,6 +83,12 @@ def cells_in(cells: Range) -> list[Where]:
 
 def spelled(where: Where) -> str:
     return f"{where[0]}!{address(*where[1:])}"
+
+
+@lru_cache(maxsize=4096)
+def _ranges_in(formula: str, sheet: str) -> frozenset[Range]:
+    """Kept, since a key's formulas are followed more than once."""
+    return frozenset(references(formula, sheet))
 
 
 def _without_names(formula: str, names: Mapping[str, str]) -> str:

@@ -46,6 +46,7 @@ class Calculator:
 
     def __init__(self, model: Model) -> None:
         limits = formualizer.EvaluationConfig()
+        limits.enable_parallel = False  # on so few cells, threads cost more than they save
         limits.max_eval_time_ms = 1000 * _MOST_SECONDS
         self._workbook = formualizer.Workbook(config=formualizer.WorkbookConfig(eval_config=limits))
         self._workbook.set_temporal_egress("serial")

@@ -7,7 +7,9 @@ earlier cells or from the student's own.
 from __future__ import annotations
 
 import re
+import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from xlcluster.audit.engines import libreoffice_program
@@ -17,6 +19,7 @@ from xlcluster.classroom.marking.other_data import Solutions
 from xlcluster.classroom.marking.work import Outcome, Work
 from xlcluster.classroom.model import Cells, Where
 from xlcluster.format.stored import CellError, Value
+from xlcluster.language import InputError
 from xlcluster.methods.rubric import NEAR_MISS_CREDIT
 from xlcluster.notation.formulas import TOKEN, canonical, function_name, has_other_references, references
 from xlcluster.notation.patterns import parse_pattern
@@ -24,6 +27,7 @@ from xlcluster.notation.patterns import parse_pattern
 # What an engine gives for a formula that is beyond it, and for some mistakes too.
 _PUZZLED = {CellError(code) for code in ("#NAME?", "#VALUE!", "#REF!", "#ERROR!")}
 _CIRCULAR = CellError("#ERROR!")
+_UNEXPLAINED = ("error", "text", "range", "value", "particular", "circular")
 _DECIMAL = re.compile(r"\d\.\d")
 
 
@@ -64,13 +68,14 @@ class _Judge:
         verdict = Verdict(task=task, where=self.work.places[task.where], expected=expected, found=found)
         verdict.is_reached = self.solutions.agree(task.where, expected, found)
         verdict.mistake = self._mistake(verdict, outcome)
-        near_miss = task.rule.near_miss
-        verdict.credit = NEAR_MISS_CREDIT if near_miss and verdict.mistake == near_miss.name else not verdict.mistake
+        if not verdict.mistake:
+            verdict.credit = 1
+        elif task.rule.near_miss and verdict.mistake == task.rule.near_miss.name:
+            verdict.credit = NEAR_MISS_CREDIT
         if task.rule.kind == "formula" and self.solutions.is_steady(task.where):
-            is_blank_zero = verdict.mistake == "empty" and abs(expected) < 1e-12
-            verdict.is_free = (
-                not verdict.mistake or is_blank_zero or (verdict.mistake == "typed" and verdict.is_reached)
-            )
+            is_blank_zero = verdict.mistake == "empty" and self.solutions.agree(task.where, expected, 0.0)
+            is_typed_rightly = verdict.mistake == "typed" and verdict.is_reached
+            verdict.is_free = not verdict.mistake or is_blank_zero or is_typed_rightly
         return verdict
 
     def _mistake(self, verdict: Verdict, outcome: Outcome) -> str:
@@ -91,13 +96,17 @@ class _Judge:
             return "circular"
         if self._agree(task, answers, together) or self._agree(task, answers, alone):
             return ""
+        return self._wrong_formula(task, formula, answers, alone)
+
+    def _wrong_formula(self, task: Task, formula: str, answers: list[Value], alone: list[Value]) -> str:
         if near_miss := task.rule.near_miss:
             rows = self.work.key.settings.rows
             missed = [near_miss.of(answer, rows) for answer in answers if isinstance(answer, float)]
             if self._agree(task, missed, alone):
                 return near_miss.name
         if self._agree(task, answers[:1], alone[:1]):
-            return "typed" if len(set(alone)) == 1 and "(" not in formula or _DECIMAL.search(formula) else "particular"
+            is_fixed_number = len(set(alone)) == 1 and not _functions(formula)
+            return "typed" if is_fixed_number or _DECIMAL.search(formula) else "particular"
         if isinstance(alone[0], CellError):
             return "error"
         if isinstance(alone[0], str):
@@ -125,12 +134,9 @@ class _Judge:
         """A wrong formula that is a copy of a right one in its block lacks a $, or has one too many."""
         sound = [verdict for verdict in self.verdicts if verdict.credit and self.work.formula(verdict.task)]
         for verdict in self.verdicts:
-            if (
-                verdict.mistake in ("error", "text", "range", "value", "particular", "circular")
-                and verdict.task.rule.kind == "formula"
-            ):
-                originals = (other for other in sound if other.task.block == verdict.task.block)
-                verdict.mistake = next(filter(None, (self._slide(one, verdict) for one in originals)), verdict.mistake)
+            if verdict.task.rule.needs_anchors and verdict.mistake in _UNEXPLAINED:
+                slides = (self._slide(other, verdict) for other in sound if other.task.block == verdict.task.block)
+                verdict.mistake = next(filter(None, slides), verdict.mistake)
 
     def _slide(self, original: Verdict, copy: Verdict) -> str:
         sheet, row, column = original.where
@@ -138,7 +144,7 @@ class _Judge:
         found = self.work.formula(copy.task) or ""
         down = copy.where[1] - row
         across = copy.where[2] - column
-        if down < 0 or across < 0 or not copy.task.rule.needs_anchors:
+        if down < 0 or across < 0:
             return ""
         if canonical(parse_pattern(formula, sheet).at(down, across), sheet) != canonical(found, sheet):
             return ""
@@ -156,28 +162,35 @@ class _Judge:
 
     def _reconsider(self, doubted: list[Verdict]) -> None:
         """LibreOffice decides. Where there is none, or it is puzzled too, the saved value does."""
-        if not doubted:
-            return
-        second = self.work.run(in_libreoffice, self.solutions) if libreoffice_program() else None
-        for at, verdict in enumerate(self.verdicts if second else ()):
-            assert second
-            again = self._verdict(verdict.task, second)
-            again.is_reached = verdict.is_reached = verdict.is_reached or again.is_reached
-            was_puzzled = verdict in doubted and second.alone[0][verdict.task.where] not in _PUZZLED
-            if again.credit > verdict.credit or was_puzzled:
-                self.verdicts[at] = again
-        for verdict in doubted:
-            where = verdict.task.where
+        second = None
+        if doubted and libreoffice_program():
+            with suppress(subprocess.SubprocessError, InputError):
+                second = self.work.run(in_libreoffice, self.solutions)
+        if second:
+            self.verdicts = [self._with_second_opinion(each, second, each in doubted) for each in self.verdicts]
+            still_puzzled = (each for each in doubted if second.alone[0][each.task.where] in _PUZZLED)
+            doubted = [each for each in still_puzzled if self.work.saved(each.task) is not None]
+        if doubted:
+            self._trust_saved_values(doubted)
+
+    def _with_second_opinion(self, first: Verdict, second: Outcome, is_doubted: bool) -> Verdict:
+        again = self._verdict(first.task, second)
+        is_settled = is_doubted and second.alone[0][first.task.where] not in _PUZZLED
+        chosen = again if is_settled or again.credit > first.credit else first
+        chosen.is_reached = first.is_reached or again.is_reached
+        return chosen
+
+    def _trust_saved_values(self, doubted: list[Verdict]) -> None:
+        for verdict in self.verdicts:
             saved = self.work.saved(verdict.task)
-            verdict.is_unchecked = second is None or (second.alone[0][where] in _PUZZLED and saved is not None)
-            if verdict.is_unchecked:
+            is_right = self.solutions.agree(verdict.task.where, verdict.expected, saved)
+            # All that follows an uncalculated cell is uncalculated too.
+            verdict.is_reached |= is_right
+            if verdict in doubted:
+                verdict.is_unchecked = True
                 verdict.found = saved
-                verdict.credit = self.solutions.agree(where, verdict.expected, saved)
-                verdict.mistake = "" if verdict.credit else "unchecked"
-        if any(verdict.is_unchecked for verdict in doubted):
-            for verdict in self.verdicts:
-                saved = self.work.saved(verdict.task)
-                verdict.is_reached |= self.solutions.agree(verdict.task.where, verdict.expected, saved)
+                verdict.credit = float(is_right)
+                verdict.mistake = "" if is_right else "unchecked"
 
     def _follow_wrong_choices(self) -> None:
         """After a wrong choice the student works on other groups than the key's, and is marked on those."""

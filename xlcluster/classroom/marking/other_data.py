@@ -16,7 +16,7 @@ from xlcluster.language import InputError
 from xlcluster.measures.arrays import Floats
 
 _CLOSE_ENOUGH = 1e-6  # relative
-_CANDIDATES = 30
+_CANDIDATES = 24
 _MOST_DRAWS = 200
 _MOST_CASES = 6
 _FEWEST_CASES = 3
@@ -68,9 +68,7 @@ class Solutions:
 
     def _chosen(self, data: Floats) -> list[Floats]:
         """A few tables that between them change as many of the answers as can be changed."""
-        drawn = ((values, self._answers_on(values)) for values in islice(_draws(data), _MOST_DRAWS))
-        fair = islice(((values, answers) for values, answers in drawn if self._is_fair(answers)), _CANDIDATES)
-        candidates = [(values, self._changed(answers)) for values, answers in fair]
+        candidates = self._candidates(data)
         chosen: list[Floats] = []
         covered: set[Where] = set()
         while candidates and len(chosen) < _MOST_CASES - 1:
@@ -81,6 +79,20 @@ class Solutions:
             chosen.append(values)
             covered |= changed
         return chosen
+
+    def _candidates(self, data: Floats) -> list[tuple[Floats, set[Where]]]:
+        """Fair tables, each with the answers that it changes."""
+        candidates = []
+        unchanged = {task.where for task in self._key.tasks if task.rule.kind == "formula"}
+        for values in islice(_draws(data), _MOST_DRAWS):
+            answers = self._answers_on(values)
+            if self._is_fair(answers):
+                changed = self._changed(answers)
+                candidates.append((values, changed))
+                unchanged -= changed
+            if len(candidates) >= (_CANDIDATES if unchanged else _FEWEST_CASES):
+                break
+        return candidates
 
     def _changed(self, answers: Cells) -> set[Where]:
         return {where for where, value in answers.items() if not self.agree(where, self._answers[where], value)}

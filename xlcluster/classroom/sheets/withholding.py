@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
@@ -30,9 +31,12 @@ def _hide_what_follows(book: Book, exempt: set[Block]) -> None:
     print_formulas(book)
     book.printed = []
     following = _following_tasks(book)
+    numeric = {block for block in following if block.values.dtype != object}
+    worked_on = {book.places[block.serial].sheet for block in following if block.kind == "task"}
     for block in following - exempt:
         if block.kind == "formula" and block.name != "checks_ok":
-            block.rewrite(lambda template: _waiting(book, template))
+            is_in_view = book.places[block.serial].sheet in worked_on
+            block.rewrite(partial(_waiting, book, numeric if is_in_view else set()))
     # A chart keeps a copy of the values that it plots.
     for chart, _ in (placed for sheet in book.sheets for placed in sheet.charts):
         for cells in (cells for series in chart.series for cells in (series.x, series.y)):
@@ -53,11 +57,14 @@ def _following_tasks(book: Book) -> set[Block]:
         following |= further
 
 
-def _waiting(book: Book, template: str) -> str:
-    """A given formula stays blank until the steps before it are done, instead of showing errors or zeros."""
-    mentions = MENTION.finditer(template)
-    awaited = dict.fromkeys(each[0] for each in mentions if book.places[int(each[1])].block.kind == "task")
-    if awaited:
-        counts = "*".join(f"COUNTA({mention})" for mention in awaited)
-        template = f"IF({counts}=0,{EMPTY},{template})"
+def _waiting(book: Book, awaited: set[Block], template: str) -> str:
+    """A given formula stays blank until the cells that it reads are there, instead of showing errors or zeros."""
+    counts: dict[str, None] = {}
+    for mention in MENTION.finditer(template):
+        block = book.places[int(mention[1])].block
+        if block in awaited:
+            # A student may answer TRUE, and a given cell that waits holds empty text.
+            counts[f"{'COUNTA' if block.kind == 'task' else 'COUNT'}({mention[0]})"] = None
+    if counts:
+        template = f"IF({'*'.join(counts)}=0,{EMPTY},{template})"
     return f"IFERROR({template},{EMPTY})"

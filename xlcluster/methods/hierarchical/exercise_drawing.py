@@ -53,7 +53,7 @@ def add_drawing(draft: Draft, space: Space, merging: Merging, cut_line: Block) -
     series += [Series(labels[row], places[row], levels[row], "tag", label="upright") for row in range(count)]
     y_title = draft.say("classroom.blocks.axis")
     chart = Chart(
-        name, series, y_title=y_title, kind="tree", columns=max(6, count // 2), rows=20, x_range=(0, count + 1)
+        name, series, y_title=y_title, kind="tree", columns=max(6, count // 2), rows=15, x_range=(0, count + 1)
     )
     return Drawing(chart=chart, groups=groups)
 

@@ -20,6 +20,7 @@ from xlcluster.workbook.inputs.space import add_settings, add_space
 
 _COLUMN_WIDTH = 9
 _TEXT_COLUMNS = 10
+_COLUMNS_BESIDE_CHART = 6
 
 
 def add_exercise(draft: Draft, settings: HierarchicalSettings) -> None:
@@ -34,14 +35,17 @@ def add_exercise(draft: Draft, settings: HierarchicalSettings) -> None:
     page = exercise_page(draft, "merges", "working")
     page.column_width = _COLUMN_WIDTH
     names = space.data.row_headings()[1:]
-    picking: list[Item] = [
+    page.add(
         ask(draft, "distance_matrix", [first.distances], 1),
         Columns([first.numbers, *names, first.means, first.distances], headings={first.distances: first.heading}),
+        columns=_TEXT_COLUMNS,
+    )
+    picking: list[Item] = [
         ask(draft, "pairs", [merging.older, merging.younger], 2),
         ask(draft, "heights", [merging.heights], 3),
         Columns([merging.numbers, merging.older, merging.younger, merging.heights, merging.new_groups]),
     ]
-    page.add_band(Panel(picking, _TEXT_COLUMNS), Panel([drawing.chart]))
+    page.add_band(Panel(picking, _COLUMNS_BESIDE_CHART), Panel([drawing.chart]))
     page.add(
         _tables(draft, settings, later),
         _cut(draft, settings, merging, drawing, cut_line),
