@@ -14,6 +14,7 @@ from xlcluster.audit import structure
 from xlcluster.audit.findings import Findings
 from xlcluster.exporting import cluster_columns, export_csv
 from xlcluster.files import check_target
+from xlcluster.format.block_map import NAME_PREFIX
 from xlcluster.format.document import Document, open_document
 from xlcluster.format.inputs import Inputs, UnusableInput
 from xlcluster.format.settings import Settings
@@ -27,6 +28,8 @@ from xlcluster.notation.addresses import address
 from xlcluster.reference.points import Expected
 
 SUFFIXES = (".csv", ".xlsx")
+
+_RESULTS = ("result_cluster", "result_centroids")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +127,9 @@ def assign(
 
 def stored_model(path: Path) -> Model:
     """Refuses a workbook that has no final result, or that shows another than its inputs give."""
-    document = open_document(path, MAX_AUDITED_BYTES)
+    document = open_document(
+        path, MAX_AUDITED_BYTES, only=(NAME_PREFIX, "input_", "checks_ok", "result_status", *_RESULTS)
+    )
     method = METHODS.get(document.settings(Settings).method)
     if method is None:
         raise InputError("assigning.not_a_clustering", path=path)
@@ -161,7 +166,7 @@ def _check_status(document: Document, settings: Settings) -> None:
 def _check_results(document: Document, expected: Expected) -> None:
     """They must still be formulas. Some programs save a formula with no value, and that is no fault."""
     stored = document.stored
-    for name in ("result_cluster", "result_centroids"):
+    for name in _RESULTS:
         where = stored.locate(name)
         if where and not all(cell in stored.formulas[where.sheet] for cell in where.area.cells()):
             raise InputError("assigning.changed", path=stored.path)

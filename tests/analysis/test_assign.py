@@ -96,12 +96,12 @@ def test_format_1(name):
         (
             "en",
             ["id,y,x,cluster,cluster_2,cluster_name", "007,2,1,'=a,1,Cluster 1", "008,,1,b,,", "009,9,soon,c,,"],
-            ["Rows scored: 1 of 3", "Rows 3: no value in y", "Rows 4: no number in x"],
+            ["Rows scored: 1 of 3", "no value in y. Rows: 3.", "no number in x. Rows: 4."],
         ),
         (
             "pt",
             ["id;y;x;cluster;cluster_2;nome_do_cluster", "007;2;1;'=a;1;Cluster 1", "008;;1;b;;", "009;9;soon;c;;"],
-            ["classificadas: 1 de 3", "Linhas 3: falta o valor em y"],
+            ["classificadas: 1 de 3", "falta o valor em y. Linhas: 3."],
         ),
     ],
 )

@@ -58,10 +58,11 @@ def test_corrupted_labels_from_the_command_line(lang, alarm, tmp_path, capsys):
     found = as_saved(book)
     assert found["result_misplaced"] == misplaced(points, labels).sum() >= 60
     assert found["result_silhouette"] == pytest.approx(metrics.silhouette_score(points, labels), abs=0.05)
-    if lang == "en":
-        assert xlcluster.verify(book, source=source).ok
-        report = xlcluster.verify(edit(book, input_labels={(70, 0): int(labels[70] % 3 + 1)}), source=source)
-        assert [difference.kind for difference in report.differences] == ["source"]
+
+
+@pytest.mark.slow
+def test_a_large_review_is_verified(tmp_path):
+    assert xlcluster.verify(save(xlcluster.review(blobs(1100), np.arange(1100) % 3), tmp_path)).ok
 
 
 @pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
@@ -107,7 +108,10 @@ def test_rows_with_no_label_or_no_value_are_left_out(tmp_path):
     for labels, options in (("theirs", {}), (table["theirs"], {"columns": "x,y"})):
         result = xlcluster.review(table, labels, **options)
         assert result.source_rows == (1, 3, 4, 6, 7) and "no label: 1" in " ".join(result.notes)
-    assert xlcluster.verify(save(xlcluster.review(table, "theirs"), tmp_path), source=table).ok
+    book = save(xlcluster.review(table, "theirs"), tmp_path)
+    assert xlcluster.verify(book, source=table).ok
+    report = xlcluster.verify(edit(book, input_labels={(1, 0): 2}), source=table)
+    assert [difference.kind for difference in report.differences] == ["source"]
 
 
 def test_labels_from_another_scaling_are_recognised():

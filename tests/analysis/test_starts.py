@@ -67,7 +67,9 @@ def test_a_cluster_for_each_row_in_python():
     assert xlcluster.kmeans(IRIS, 3, start=labels).plan.inputs["input_start"].tolist() == (labels + 1).tolist()
 
 
-@pytest.mark.parametrize("start", [CENTRES[:2], CENTRES.T, CENTRES * np.nan, [[1], [2, 3]], None, {"a": 1}, 3])
+@pytest.mark.parametrize(
+    "start", [CENTRES[:2], CENTRES.T, CENTRES * np.nan, CENTRES * [[1], [1], [1e200]], [[1], [2, 3]], None, {"a": 1}, 3]
+)
 def test_an_unusable_array(start):
     with pytest.raises(xlcluster.InputError, match="3 centroids of 4 finite numbers"):
         xlcluster.kmeans(IRIS, 3, start=start)

@@ -64,9 +64,9 @@ class Document:
         return inputs
 
 
-def open_document(path: Path, max_unpacked: int) -> Document:
-    """Refuses a file that xlcluster did not write."""
-    return document_of(read_stored(path, max_unpacked, lambda properties: _version(properties, path)))
+def open_document(path: Path, max_unpacked: int, only: tuple[str, ...] = ()) -> Document:
+    """Refuses a file that xlcluster did not write. `only` is as for `read_stored`."""
+    return document_of(read_stored(path, max_unpacked, lambda properties: _version(properties, path), only))
 
 
 def document_of(stored: Stored) -> Document:

@@ -64,8 +64,16 @@ class Stored:
         return [fresh[cell] if cell in fresh else saved.get(cell) for cell in where.area.cells()]
 
 
-def read_stored(path: Path, max_unpacked: int, screen: Callable[[Mapping[str, str]], object] | None = None) -> Stored:
-    """`screen` gets the properties first, and may refuse the file before its cells are read."""
+def read_stored(
+    path: Path,
+    max_unpacked: int,
+    screen: Callable[[Mapping[str, str]], object] | None = None,
+    only: tuple[str, ...] = (),
+) -> Stored:
+    """`screen` gets the properties first, and may refuse the file before its cells are read.
+
+    With `only`, a sheet is left empty unless it holds a defined name that begins with one of those.
+    """
     if not path.is_file():
         raise InputError("audit.no_file", path=path)
     try:
@@ -74,7 +82,7 @@ def read_stored(path: Path, max_unpacked: int, screen: Callable[[Mapping[str, st
             stored = Stored(path, properties=_properties(archive))
             if screen:
                 screen(stored.properties)
-            _read_parts(archive, stored)
+            _read_parts(archive, stored, only)
             return stored
     except (InputError, MemoryError):
         raise
@@ -100,7 +108,7 @@ def _properties(archive: ZipFile) -> dict[str, str]:
     return {item.attrib["name"]: "".join(value.text or "" for value in item) for item in listed}
 
 
-def _read_parts(archive: ZipFile, stored: Stored) -> None:
+def _read_parts(archive: ZipFile, stored: Stored, only: tuple[str, ...]) -> None:
     workbook = fromstring(archive.read("xl/workbook.xml"))
     targets = {}
     strings: list[str] = []
@@ -112,9 +120,14 @@ def _read_parts(archive: ZipFile, stored: Stored) -> None:
     for name in workbook.iter(_MAIN + "definedName"):
         if "localSheetId" not in name.attrib:
             stored.names[name.attrib["name"]] = name.text or ""
+    named = [parse_range(cells) for name, cells in stored.names.items() if name.startswith(only)]
+    wanted = {cells.sheet for cells in named if cells}
     for sheet in workbook.iter(_MAIN + "sheet"):
         title = sheet.attrib["name"]
         stored.parts[title] = targets[next(link for key, link in sheet.items() if key.endswith("}id"))]
+        if only and title not in wanted:
+            stored.formulas[title], stored.values[title], stored.arrays[title] = {}, {}, {}
+            continue
         with archive.open(stored.parts[title]) as source:
             _read_sheet(source, title, strings, stored)
 

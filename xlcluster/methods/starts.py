@@ -13,7 +13,7 @@ import numpy as np
 
 from xlcluster.format.inputs import Inputs
 from xlcluster.language import InputError, Message
-from xlcluster.limits import MAX_ITERATIONS
+from xlcluster.limits import MAX_ITERATIONS, MAX_MAGNITUDE
 from xlcluster.measures import arrays
 from xlcluster.measures.arrays import Floats, Integers
 from xlcluster.measures.distances import SQUARED
@@ -192,7 +192,7 @@ def _from_array(problem: Problem, given: object, clusters: int) -> Start:
         array = np.array(given, dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise unusable from None
-    if not np.isfinite(array).all():
+    if not (np.abs(array) <= MAX_MAGNITUDE).all():
         raise unusable
     if array.shape == (clusters,) and len(variables) == 1:
         array = array[:, None]

@@ -68,7 +68,7 @@ def read_new_rows(data: object, wanted: Wanted, options: ReadOptions, language: 
     for column in columns:
         reports[column] = ColumnReport(heading=frame.headings[column], role=Role.VARIABLE)
     table = Table(
-        values=values[np.ix_(rows, columns)],
+        values=values[rows][:, columns],
         variables=tuple(frame.headings[column] for column in columns),
         source_rows=tuple(frame.body.rows[rows].tolist()),
         source=frame.source,
@@ -77,8 +77,9 @@ def read_new_rows(data: object, wanted: Wanted, options: ReadOptions, language: 
         original=FrameColumns(frame, contents),
     )
     cells = {variable: word_cells(frame, contents, columns[variable], options) for variable in wanted.worded}
-    words = {variable: [column[row] for row in rows] for variable, column in cells.items()}
-    return NewRows(table=table, columns=columns, is_unreadable=is_unreadable[np.ix_(rows, columns)], words=words)
+    gap = 0.0 if options.missing == "zero" else None
+    words = {at: [gap if column[row] is None else column[row] for row in rows] for at, column in cells.items()}
+    return NewRows(table=table, columns=columns, is_unreadable=is_unreadable[rows][:, columns], words=words)
 
 
 def _columns(frame: Frame, wanted: Wanted, options: ReadOptions) -> tuple[list[int], list[Message]]:

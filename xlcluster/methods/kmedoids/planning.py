@@ -20,6 +20,8 @@ from xlcluster.table import Holds
 
 
 def cluster(problem: Problem, options: KMedoidsOptions) -> Result:
+    if not isinstance(options.start, str):
+        raise InputError("errors.unknown_medoid_start", value=type(options.start).__name__)
     if problem.rows > MAX_MATRIX_ROWS:
         raise InputError("errors.too_many_for_medoids", count=problem.rows, limit=MAX_MATRIX_ROWS)
     settings = problem.settings(KMedoidsSettings, clusters=options.k, start_is_best=options.start == "best")

@@ -34,13 +34,15 @@ def cluster(problem: Problem, options: ReviewOptions) -> Result:
     problem, column = with_labels(problem, options.labels)
     listed = label_list(column.cells)
     if len(listed) > problem.distinct:
-        raise InputError("errors.label_count", column=column.heading, count=len(listed), limit=problem.distinct)
+        raise InputError("errors.labels_above_distinct", labels=len(listed), count=problem.distinct)
     _sized(problem, options, len(listed), needed=2, is_whole=False)
 
     given = placement(problem.points, cluster_numbers(column.cells, listed))
     start, whole = _best_run(problem, given.labels)
     is_whole = problem.rows * (len(whole.centroids) + 6) * (len(listed) + 2) <= _MOST_CELLS_FOR_WHOLE_RUN
-    start = start if is_whole else start.joined_late(problem, whole, 1)
+    if not is_whole:
+        description = Message("about.starts.ended", start=start.description)
+        start = replace(start.joined_late(problem, whole, 1), description=description)
     best = start.run(problem, options.iterations or MAX_ITERATIONS)
     settings = replace(
         _sized(problem, options, len(listed), needed=len(best.centroids), is_whole=is_whole),

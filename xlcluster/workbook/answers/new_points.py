@@ -27,7 +27,8 @@ def add_new_points(draft: Draft, space: Space, members: Membership, centres: Cen
     No formula stands below the cream cells or to their right, so that pasting too much destroys nothing.
     """
     new = Axis("point", _ROWS)
-    names = draft.given("input_new_names", "name", (new,), "", "text", width=18)
+    title = space.data.names.title if space.data.names else "name"
+    names = draft.given("input_new_names", title, (new,), "", "text", width=18)
     given = draft.given("input_new", "new_point", (new, space.data.variable), np.nan)
     usable, labels = _add_working(draft, space, members, centres, compared(distance), given)
 
