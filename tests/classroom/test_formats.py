@@ -7,6 +7,7 @@ import pytest
 
 import xlcluster
 from tests.classroom.students import DO, key_of, set_exercise
+from tests.classroom.write_format import OPTIONS
 from tests.support import ROOT
 from xlcluster.classroom.keys import read_key
 from xlcluster.format.stored import read_stored
@@ -18,10 +19,9 @@ from xlcluster.workbook.draft import Page
 FORMATS = ROOT / "tests" / "formats"
 
 
-@pytest.mark.parametrize("method", DO)
-@pytest.mark.parametrize("version", ["1", "2"])
-def test_stored_folders_grade_from_their_keys_alone(version, method, tmp_path):
-    folder = FORMATS / version / "exercises" / method
+@pytest.mark.parametrize("stored", [f"1/exercises/{name}" for name in DO] + [f"2/exercises/{name}" for name in OPTIONS])
+def test_stored_folders_grade_from_their_keys_alone(stored, tmp_path):
+    folder = FORMATS / stored
     shutil.copytree(folder / "keys", tmp_path / "keys")
     right, slip = xlcluster.grade(tmp_path, folder / "hand-ins")
     assert (right.total, right.notes, slip.notes) == (100, [], [])

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.classroom.students import DO, set_exercise
+from tests.distances.test_kmedoids import do_exercise
 from xlcluster.audit.engines import resave
 from xlcluster.format.settings import FORMAT_VERSION
 
@@ -16,14 +17,16 @@ OPTIONS = {
     "kmeans": {"rows": 6},
     "sequential": {"rows": 5, "lang": "pt", "practice": True},
     "hierarchical": {"rows": 5, "linkage": "ward", "lang": "pt-PT"},
+    "kmedoids": {"rows": 6, "distance": "manhattan"},
 }
-SLIPPED = {"kmeans": "distances", "sequential": "pass_distances", "hierarchical": "distance_matrix"}
+SLIPPED = {"kmeans": "distances", "sequential": "pass_distances", "hierarchical": "distance_matrix", "kmedoids": "cost"}
+STUDENTS = DO | {"kmedoids": lambda path: do_exercise(path, "manhattan")}
 
 
 def write(method, folder):
     """Student A is right. Student B is off by a little in the last line of one block. LibreOffice saves both."""
     files = set_exercise(folder, method, ["Student A", "Student B"], **OPTIONS[method])
-    right, slip = (DO[method](path) for path in files.values())
+    right, slip = (STUDENTS[method](path) for path in files.values())
     cells = slip.one(SLIPPED[method])
     slip.put(cells, cells.area.height - 1, 0, slip.values(cells)[-1, 0][1:] + "+0.0001")
     with tempfile.TemporaryDirectory() as scratch:

@@ -12,7 +12,7 @@ from xlcluster.workbook.draft import Draft
 def add_exercise(draft: Draft, settings: KMedoidsSettings) -> None:
     working = add_working(draft, settings)
     asked = [_worst_fit(working), _next_medoid(working)]
-    exercise_page(draft, "medoid_questions", "answer").add(questions(draft, asked), columns=8)
+    exercise_page(draft, "medoid_questions", "working").add(questions(draft, asked), columns=8)
 
 
 def _worst_fit(working: Working) -> Block:
