@@ -31,10 +31,13 @@ def add_comparison(draft: Draft, space: Space, given: Given, best_clusters: Clus
     rows = space.data.row_count
     sse = calc("given_sse", (), f"SUM({given.own})", given.own.array.sum(), when=[ok])
     best_sse = echo(best.sse, title="best_sse", when=[ok], name="result_best_sse")
-    formula = f'IF({best_sse}>0,{sse}/{best_sse}-1,"")'
-    excess = calc("excess", (), formula, ratio(sse.value, best_sse.value) - 1, "percent", when=[ok])
+    # An SSE no larger than this is only rounding, and nothing to divide by.
+    rounding = rows.value * space.reference.ties(SQUARED).margin
+    formula = f'IF({best_sse}>{rows}*{space.ties.squared_margin},{sse}/{best_sse}-1,"")'
+    divisor = best_sse.value * (best_sse.value > rounding)
+    excess = calc("excess", (), formula, ratio(sse.value, divisor) - 1, "percent", when=[ok])
     allowed = constant("excess_allowed", (), AS_GOOD, "percent")
-    most = best_sse.value * (1 + AS_GOOD) + rows.value * space.reference.ties(SQUARED).margin
+    most = best_sse.value * (1 + AS_GOOD) + rounding
     formula = f"IF({sse}<={best_sse}*(1+{allowed})+{rows}*{space.ties.squared_margin},1,0)"
     is_as_good = calc("is_as_good", (), formula, bool(sse.value <= most), when=[ok])
 
