@@ -114,6 +114,16 @@ def test_other_options_give_the_same_on_32_bits(method, rows, values, visit):
     check_download(visit)
 
 
+def test_a_file_of_centroids_goes_in_and_a_csv_comes_out(visit):
+    give_table(visit, table_text())
+    Path("centres.csv").write_text("Sales,Floor area,Staff,Rent\n10,200,5,40\n30,900,9,10\n55,400,1,70\n")
+    visit.fill({"k": "3", "lesson": True, "export": "list.csv"})
+    visit.give_file("centres.csv", "#option-start-file")
+    assert "--start centroids:centres.csv" in visit.text("#command .command")
+    check_download(visit)
+    assert visit.download("a[download='list.csv']", Path("downloads")).read_bytes() == Path("list.csv").read_bytes()
+
+
 def test_a_matrix_of_distances(visit):
     give_table(visit, ",A,B,C,D\nA,0,2,6,10\nB,2,0,5,9\nC,6,5,0,4\nD,10,9,4,0\n")
     visit.pick_method("hierarchical")
@@ -216,7 +226,7 @@ def test_a_file_past_the_limit_is_refused_with_the_command(visit):
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(visit):
-    give_table(visit, table_text(20_000))
+    give_table(visit, table_text(40_000))
     visit.fill({"k": "3"})
     visit.page.click("#download")
     visit.page.click("#busy:has(progress) #cancel")

@@ -167,7 +167,8 @@ def test_past_the_browsers_limits_it_refuses_and_shows_the_command(limit, ask, m
 def test_the_unpacked_keys_mark_the_exercises(ask):
     assert ask("exercises")["refusal"]["field"] == "students"
     Path("class.txt").write_text("Ana Lima\nRui Costa\n")
-    made = ask("exercises", values={"columns": "Sales,Rent"}, exercise_values={"students": "class.txt"})
+    typed = {"students": "class.txt", "linkage": "single"}  # left over from another method
+    made = ask("exercises", values={"columns": "Sales,Rent"}, exercise_values=typed)
     assert (
         made["command"] == "xlcluster exercise kmeans shops.csv --students class.txt --columns Sales,Rent -o exercise"
     )

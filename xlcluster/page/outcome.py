@@ -85,7 +85,7 @@ def _chart(result: Result, say: Language) -> dict[str, object]:
     if len(points) > _MOST_POINTS:
         title = say("charts.sample", title=title, count=_MOST_POINTS)
     return {
-        "title": title,
+        "title": say("page.with_centres", title=title),
         "axes": titles,
         "points": _complete(points[sample_rows(len(points), _MOST_POINTS)]),
         "centres": _complete(centres),

@@ -19,7 +19,7 @@ from xlcluster.language import Language
 from xlcluster.methods.method import Method
 from xlcluster.methods.options import flag
 from xlcluster.methods.registry import METHODS
-from xlcluster.page.form import READING, arguments_asked
+from xlcluster.page.form import READING, arguments_asked, exercise_fields
 from xlcluster.reading import ReadOptions
 
 # By an argument's name: the text that was typed, or whether a switch is on.
@@ -77,7 +77,9 @@ class Request:
         return ["example", self.example, *self._language()]
 
     def exercise_command(self, folder: str) -> list[str]:
-        values = {name: value for name, value in self.values.items() if name in READING} | dict(self.exercise_values)
+        in_form = {each.name for each in exercise_fields(self.chosen_method, self.say)}
+        values = {name: value for name, value in self.values.items() if name in READING}
+        values |= {name: value for name, value in self.exercise_values.items() if name in in_form}
         return ["exercise", self.method, self.path, *_options("exercise", values), *self._language(), "-o", folder]
 
     def _language(self) -> list[str]:

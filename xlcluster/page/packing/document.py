@@ -17,7 +17,7 @@ from xlcluster.version import __version__
 
 _WEB = Path(__file__).parents[1] / "web"
 # They are joined into one script, so each may use what those before it define.
-_SCRIPTS = ("elements.js", "python.js", "fields.js", "columns.js", "chart.js", "results.js", "main.js")
+_SCRIPTS = ("elements.js", "python.js", "tasks.js", "fields.js", "columns.js", "chart.js", "results.js", "main.js")
 
 
 def document(files: Mapping[str, bytes], notices: str) -> str:

@@ -82,8 +82,16 @@ function scatter({ axes, points, centres }) {
   const right = width - CHART.right;
   const bottom = height - CHART.bottom;
   const all = [...points, ...centres];
-  const x = axis(all.map((point) => point[0]), left, right);
-  const y = axis(all.map((point) => point[1]), bottom, top);
+  const x = axis(
+    all.map((point) => point[0]),
+    left,
+    right,
+  );
+  const y = axis(
+    all.map((point) => point[1]),
+    bottom,
+    top,
+  );
   const size = points.length > MANY_POINTS ? 2.2 : 3.6;
   const uprightAt = `translate(13 ${(top + bottom) / 2}) rotate(-90)`;
   return [

@@ -2,7 +2,9 @@
 
 function drawTable(table, onRole) {
   const classOf = (at) => `role-${table.columns[at].role}`;
-  const headings = table.columns.map((column) => element("th", { scope: "col", title: column.heading }, column.heading));
+  const headings = table.columns.map((column) =>
+    element("th", { scope: "col", title: column.heading }, column.heading),
+  );
   const roles = table.columns.map((column, at) =>
     element(
       "td",
@@ -12,7 +14,11 @@ function drawTable(table, onRole) {
     ),
   );
   const rows = table.rows.map((row) =>
-    element("tr", {}, row.map((text, at) => element("td", { className: classOf(at) }, text))),
+    element(
+      "tr",
+      {},
+      row.map((text, at) => element("td", { className: classOf(at) }, text)),
+    ),
   );
   const rolesRow = table.roles.length > 0 && element("tr", { className: "roles" }, roles);
   const head = element("thead", {}, element("tr", {}, headings), rolesRow);

@@ -25,8 +25,22 @@ function options(choices, chosen) {
   return choices.map(([value, words]) => element("option", { value, selected: value === chosen }, words));
 }
 
+// An option's name looks as it does over its field, and is never broken at the end of a line.
+function withFlags(text) {
+  return text
+    .split(/(--[a-z][a-z-]*)/)
+    .map((part, at) => (at % 2 ? element("code", { className: "flag" }, part) : part));
+}
+
 function lines(texts, className) {
-  return texts.length > 0 && element("ul", { className }, texts.map((text) => element("li", {}, text)));
+  return (
+    texts.length > 0 &&
+    element(
+      "ul",
+      { className },
+      texts.map((text) => element("li", {}, withFlags(text))),
+    )
+  );
 }
 
 // A wide table scrolls by itself, and the keyboard can reach it to do that.

@@ -35,7 +35,10 @@ function fillChoices(select, choices, isRequired, value) {
 function drawFields(fields, places, form) {
   for (const place of places) {
     const placed = fields.filter((field) => field.place === place);
-    show(`fields-${place}`, placed.map((field) => drawField(field, form)));
+    show(
+      `fields-${place}`,
+      placed.map((field) => drawField(field, form)),
+    );
   }
 }
 
@@ -57,7 +60,7 @@ function drawField(field, form) {
     field.control === "columns" && columnAdder(field, control, set),
     field.file_prefix && fileAttacher(field, control, form, set),
     element("div", { id: `${id}-message`, className: "message" }),
-    element("p", { id: `${id}-help`, className: "help" }, field.help),
+    element("p", { id: `${id}-help`, className: "help" }, withFlags(field.help)),
   );
 }
 
@@ -103,7 +106,10 @@ function takeFiles(zone, input, take) {
   const read = async (file) => {
     if (!file) return;
     // A copy outlasts changes on the disk. One byte past the limit is enough for Python to refuse the file.
-    const content = await file.slice(0, CATALOGUE.largestFile + 1).arrayBuffer().catch(() => "");
+    const content = await file
+      .slice(0, CATALOGUE.largestFile + 1)
+      .arrayBuffer()
+      .catch(() => "");
     input.value = "";
     take(new File([content], file.name));
   };
@@ -123,7 +129,7 @@ function takeFiles(zone, input, take) {
 function showBeside(id, text, className) {
   const control = byId(id);
   if (!control) return false;
-  show(`${id}-message`, element("p", { className, role: "alert" }, text));
+  show(`${id}-message`, element("p", { className, role: "alert" }, withFlags(text)));
   control.ariaInvalid = String(className === "refusal");
   const fold = control.closest("details");
   if (fold) fold.open = true;

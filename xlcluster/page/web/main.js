@@ -1,7 +1,5 @@
 // What the user has chosen, and the tasks that follow from each change.
 
-const QUIET_MILLISECONDS = 400; // before progress is shown
-
 const state = {
   method: "",
   data: null, // a File
@@ -16,37 +14,7 @@ const methodForm = { prefix: "option-", values: {}, onChange: refresh, attach };
 const classForm = { prefix: "exercise-", values: {}, onChange: clearExercises, attach };
 const chosenMethod = () => language().methods.find((method) => method.name === state.method);
 
-// Tasks
-
-let queue = Promise.resolve();
-let waiting = []; // the activities that have not begun
-
-// Each task sees what those before it did. A failure is shown in the element `refusalId`.
-function enqueue(activity, refusalId, work) {
-  const ticket = { activity };
-  waiting.push(ticket);
-  document.body.dataset.state = "working";
-  queue = queue.then(async () => {
-    if (!waiting.includes(ticket)) return;
-    waiting.shift();
-    const timer = setTimeout(() => (byId("busy").hidden = false), QUIET_MILLISECONDS);
-    let failure = "cannot_start";
-    try {
-      byId("progress").removeAttribute("value");
-      show("activity", say("activities.starting"));
-      await python.started();
-      failure = "failed";
-      show("activity", say(`activities.${activity}`));
-      await work();
-    } catch (error) {
-      drawFailure(error, say(failure), refusalId);
-    }
-    clearTimeout(timer);
-    if (waiting.length > 0) return;
-    byId("busy").hidden = true;
-    document.body.dataset.state = "ready";
-  });
-}
+// Asking Python
 
 function ask(task, details = {}, onNews = () => {}) {
   const request = {
@@ -65,12 +33,17 @@ function ask(task, details = {}, onNews = () => {}) {
   });
 }
 
+const failureIn = (refusalId) => (error, text) => drawFailure(error, text, refusalId);
+
 function drawFailure(error, text, refusalId) {
   if (byId("outcome").ariaBusy) clearResults();
   if (error instanceof Cancelled) {
     const again = element("button", { id: "again", className: "link", onclick: refresh }, say("again"));
     const needsResults = state.data && byId("download").hidden;
-    show(refusalId, element("p", { className: "pointer", role: "status" }, say("cancelled"), " ", needsResults && again));
+    show(
+      refusalId,
+      element("p", { className: "pointer", role: "status" }, say("cancelled"), " ", needsResults && again),
+    );
     byId("again")?.focus();
     return;
   }
@@ -79,9 +52,8 @@ function drawFailure(error, text, refusalId) {
 }
 
 function cancel() {
-  waiting = [];
   byId("example").value = state.example;
-  python.stop(new Cancelled());
+  cancelTasks();
 }
 
 // The table and its clusters
@@ -91,7 +63,7 @@ function refresh() {
   clearExercises();
   if (!state.data || waiting.at(-1)?.activity === "clustering") return;
   byId("outcome").ariaBusy = "true";
-  enqueue("clustering", "results-refusal", look);
+  enqueue("clustering", failureIn("results-refusal"), look);
 }
 
 async function look() {
@@ -101,7 +73,7 @@ async function look() {
     if (table) showTable(table);
     hasTable ||= Boolean(table);
   });
-  if (waiting.some((ticket) => ticket.activity === "clustering")) return; // it is out of date already
+  if (isWaiting("clustering")) return; // it is out of date already
   clearResults();
   if (!hasTable) showTable(null);
   if (answer.outcome) {
@@ -134,7 +106,7 @@ function showTable(table) {
 }
 
 function changeRole(column, role) {
-  enqueue("reading", "table-refusal", async () => {
+  enqueue("reading", failureIn("table-refusal"), async () => {
     const { values } = await ask("role", { column, role });
     Object.assign(methodForm.values, values);
     drawForms();
@@ -143,8 +115,7 @@ function changeRole(column, role) {
 }
 
 function downloadWorkbook() {
-  if (waiting.some((ticket) => ticket.activity === "writing")) return;
-  enqueue("writing", "results-refusal", async () => {
+  enqueue("writing", failureIn("results-refusal"), async () => {
     show("results-refusal");
     const { files, refusal } = await ask("workbook");
     if (refusal) drawRefusal(refusal, methodForm.prefix, "results-refusal");
@@ -162,7 +133,7 @@ function clearExercises() {
 function makeExercises() {
   clearExercises();
   if (!state.data) return drawRefusal({ text: say("no_table") }, classForm.prefix, "class-refusal");
-  enqueue("writing", "class-refusal", async () => {
+  enqueue("writing", failureIn("class-refusal"), async () => {
     const answer = await ask("exercises", { exercise_values: classForm.values }, ({ command }) => {
       if (command) drawCommand("class-command", command, state.isMadeHere && state.data);
     });
@@ -191,7 +162,7 @@ function usePasted(text) {
 
 function useExample(example) {
   if (!example) return;
-  enqueue("reading", "table-refusal", async () => {
+  enqueue("reading", failureIn("table-refusal"), async () => {
     const { files, method, values } = await ask("example", { example });
     if (byId("example").value !== example) return; // other data was chosen meanwhile
     useData(files[0], { isMadeHere: true, example, method, values });
@@ -234,7 +205,12 @@ function browserLanguage() {
 
 function drawMethods() {
   const choices = language().methods.map(({ name, label }) => {
-    const radio = element("input", { type: "radio", name: "method", id: `method-${name}`, checked: name === state.method });
+    const radio = element("input", {
+      type: "radio",
+      name: "method",
+      id: `method-${name}`,
+      checked: name === state.method,
+    });
     radio.onchange = () => {
       state.method = name;
       drawForms();
@@ -278,6 +254,4 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !byId("busy").hidden) cancel();
 });
 
-// The runtime's files follow this script in the document.
-queue = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
-enqueue("starting", "table-refusal", () => {});
+enqueue("starting", failureIn("table-refusal"), () => {});

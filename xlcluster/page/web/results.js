@@ -2,7 +2,11 @@
 
 function drawOutcome({ lines: said, warnings, clusters, chart }) {
   const figures = element("div", {}, clusters && clusterTable(clusters), lines(said, "notes"));
-  show("outcome", lines(warnings, "warnings"), element("div", { className: "pair" }, figures, chart && drawChart(chart)));
+  show(
+    "outcome",
+    lines(warnings, "warnings"),
+    element("div", { className: "pair" }, figures, chart && drawChart(chart)),
+  );
 }
 
 // Its headings are also the chart's legend.
@@ -35,7 +39,7 @@ function drawCommand(id, command, madeFile) {
   show(
     id,
     element("p", { className: "help" }, say("command"), link && [" ", say("command_needs"), " ", link]),
-    element("code", { className: "command" }, command),
+    element("code", { className: "command" }, withFlags(command)),
   );
 }
 
@@ -53,9 +57,13 @@ function drawFiles(id, files, said) {
 function drawRefusal({ text, field }, prefix, id) {
   if (field && showBeside(prefix + field, text, "refusal")) {
     const control = byId(prefix + field);
-    const pointer = element("button", { className: "link", onclick: () => control.focus() }, control.labels[0].textContent);
+    const pointer = element(
+      "button",
+      { className: "link", onclick: () => control.focus() },
+      control.labels[0].textContent,
+    );
     show(id, element("p", { className: "pointer" }, say("mend"), " ", pointer));
   } else {
-    show(id, element("p", { className: "refusal", role: "alert" }, text));
+    show(id, element("p", { className: "refusal", role: "alert" }, withFlags(text)));
   }
 }
