@@ -11,7 +11,7 @@ import pytest
 
 import xlcluster
 from tests.audit.tampering import read, rewrite
-from tests.support import ENGINES, blobs, edit, needs_libreoffice, poisoned
+from tests.support import AGAIN_IN_BOTH, blobs, edit, needs_libreoffice, poisoned
 from xlcluster.audit.engines import libreoffice_program, recalculate
 from xlcluster.audit.verify import compare
 from xlcluster.xlsx import cells
@@ -19,7 +19,7 @@ from xlcluster.xlsx import cells
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it stands in for LibreOffice with a shell script")
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
 def test_each_engine_calculates_shared_formulas_afresh(engine, tmp_path, monkeypatch):
     monkeypatch.setattr(cells, "_SHARED_FROM", 2)
     result = xlcluster.kmeans(blobs(6, centres=2), 2, iterations=3, lesson=True)
@@ -41,9 +41,13 @@ def test_a_large_tree_is_not_given_to_formualizer_unasked(tmp_path, monkeypatch)
     monkeypatch.setattr("xlcluster.audit.verify.MAX_MERGED_IN_FORMUALIZER", 7)
     monkeypatch.setattr("xlcluster.audit.verify.libreoffice_program", lambda: None)
     farms = xlcluster.example("farms").save(tmp_path / "farms.xlsx")
+    assert xlcluster.verify(farms).engine == "formualizer"
+    monkeypatch.setattr("xlcluster.audit.verify._MOST_BYTES_UNASKED", 1000)
     with pytest.raises(xlcluster.InputError, match="--engine formualizer"):
         xlcluster.verify(farms)
     assert xlcluster.verify(farms, "formualizer").ok
+    sampled = xlcluster.hierarchical(blobs(12), 2, sample=6).save(tmp_path / "sampled.xlsx")
+    assert xlcluster.verify(sampled).engine == "formualizer"
 
 
 def script(path, text=""):

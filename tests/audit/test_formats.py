@@ -59,7 +59,8 @@ def test_format_1_may_be_edited_and_compared_with_its_source(old):
     assert (found.kind, found.expected, found.found) == ("source", values[3, 1], 0.125)
 
 
-def test_format_1_damage_is_named(old):
+def test_format_1_damage_is_named(tmp_path):
+    old = tmp_path / shutil.copy(FORMATS / "1" / "row-order-en.xlsx", tmp_path)
     lost = xlcluster.verify(change(old, lambda workbook: workbook.remove(workbook["Trace"])))
     assert [(found.kind, found.sheet) for found in lost.differences] == [("structure", "Trace")]
     for name in ("input_start", "input_data", "result_cluster"):

@@ -10,7 +10,7 @@ import xlcluster
 from tests.audit import tampering
 from tests.audit.tampering import first_cell, places, plant, read, rewrite, with_property
 from tests.live import edited_live
-from tests.support import blobs, change, needs_libreoffice, type_over
+from tests.support import blobs, change, needs_libreoffice, slow_but, type_over
 from xlcluster.format.document import document_of, map_sheet
 from xlcluster.methods.kmeans import sheets
 from xlcluster.notation.addresses import address
@@ -24,8 +24,9 @@ def saved_after(path, actions):
 
 
 @needs_libreoffice
+@pytest.mark.parametrize("lesson", slow_but([True, False], True))
 @pytest.mark.parametrize(
-    ("name", "lesson"), [("xyz", False), ("shops", True), ("row-order", True), ("farms", False), ("choose-k", False)]
+    "name", slow_but(["xyz", "shops", "row-order", "farms", "medoids", "choose-k"], "xyz", "farms")
 )
 def test_it_follows_inserted_rows_renamed_sheets_and_a_save(name, lesson, tmp_path):
     if name == "choose-k":
@@ -43,7 +44,7 @@ def test_it_follows_inserted_rows_renamed_sheets_and_a_save(name, lesson, tmp_pa
 
 
 @needs_libreoffice
-@pytest.mark.parametrize("name", ["xyz", "customers", "farms"])
+@pytest.mark.parametrize("name", slow_but(["xyz", "customers", "farms"], "farms"))
 def test_rows_may_be_inserted_wherever_they_split_no_block(name, tmp_path):
     path = xlcluster.example(name).save(tmp_path / "book.xlsx")
     document = document_of(read(path))

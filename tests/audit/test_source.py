@@ -82,5 +82,10 @@ def test_gaps_and_long_fractions_are_no_change(tmp_path):
     assert changes(edit(path, input_data={(2, 1): 1}), values) == [(None, 1)]
 
 
+def test_labels_given_in_python_are_not_sought_in_the_source(tmp_path):
+    path = xlcluster.review(blobs(8), [1, 2] * 4, lesson=True).save(tmp_path / "review.xlsx")
+    assert changes(path, blobs(8)) == []
+
+
 def test_a_source_that_cannot_be_read_is_bad_input(book, capsys):
     assert main(["verify", str(book), "--source", "absent.csv"]) == 2 and "absent.csv" in capsys.readouterr().err

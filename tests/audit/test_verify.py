@@ -12,13 +12,14 @@ import pytest
 import xlcluster
 from tests.audit import tampering
 from tests.audit.tampering import first_cell, places, plant, read, rewrite, with_property
-from tests.support import blobs, change, edit, save, type_over
+from tests.support import blobs, change, edit, save, slow_but, type_over
 from xlcluster.cli import main
 from xlcluster.examples.template import template
 from xlcluster.format.document import document_of, map_sheet
 from xlcluster.language import Language
 from xlcluster.notation.addresses import address
 
+KINDS = ["xyz", "dynamic", "customers", "farms", "choose-k", "medoids"]
 PLANTS = [
     ("typed_over", tampering.TYPED_OVER),
     ("typed_over", tampering.CLEARED),
@@ -34,8 +35,9 @@ def small(name):
     return xlcluster.choose_k(blobs(9), 3) if name == "choose-k" else xlcluster.example(name, lesson=False)
 
 
-@pytest.mark.parametrize("name", ["xyz", "dynamic", "customers", "farms", "choose-k"])
-def test_planted_changes_are_found_at_their_address(name, tmp_path):
+@pytest.mark.parametrize("count", slow_but([5, 40], 5))
+@pytest.mark.parametrize("name", KINDS)
+def test_planted_changes_are_found_at_their_address(name, count, tmp_path):
     stored = read(small(name).save(tmp_path / "book.xlsx"))
     numeric = [
         (sheet, cell)
@@ -43,12 +45,12 @@ def test_planted_changes_are_found_at_their_address(name, tmp_path):
         for cell in cells
         if isinstance(stored.values[sheet][cell], float)
     ]
-    for count, (sheet, cell) in enumerate(random.Random(name).sample(numeric, 15)):
-        kind, new = PLANTS[count % len(PLANTS)]
+    for turn, (sheet, cell) in enumerate(random.Random(name).sample(numeric, count)):
+        kind, new = PLANTS[turn % len(PLANTS)]
         assert places(xlcluster.verify(plant(stored, sheet, cell, new)))[:1] == [(kind, sheet, address(*cell))]
 
 
-@pytest.mark.parametrize("name", ["xyz", "dynamic", "customers", "farms", "choose-k"])
+@pytest.mark.parametrize("name", KINDS)
 def test_every_formula_is_checked(name, tmp_path):
     path = small(name).save(tmp_path / "book.xlsx")
     stored = read(path)

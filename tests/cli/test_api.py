@@ -11,6 +11,7 @@ import xlcluster
 from tests.support import as_saved, blobs, calculate, edit
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.language import Language
+from xlcluster.limits import MAX_HIERARCHICAL_ROWS
 
 RELEASED = "InputError Result __version__ choose_k example exercise grade hierarchical kmeans sequential verify"
 
@@ -53,7 +54,7 @@ def test_a_wide_table_with_many_clusters_fits():
 
 def test_too_many_rows_to_merge_are_sent_to_kmeans():
     with pytest.raises(xlcluster.InputError, match="kmeans"):
-        xlcluster.hierarchical(blobs(401))
+        xlcluster.hierarchical(blobs(MAX_HIERARCHICAL_ROWS + 1))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ import xlcluster
 from tests.support import ROOT, as_saved
 from xlcluster import building
 from xlcluster.cli import main
+from xlcluster.examples.catalogue import EXAMPLES
+from xlcluster.examples.template import TEMPLATES
 
 TABLE = "name,age,income\nAna,20,1000\nBia,22,1100\nCid,60,5000\nDan,61,NA\nEva,64,5200\n"
 
@@ -72,7 +74,7 @@ def test_options_reach_the_workbook(line):
 def test_every_example_is_listed(capsys):
     assert run("example") == 0
     listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()[:-2]]
-    assert listed[0] == "xyz" and listed[-1] == "template" and len(listed) == 11
+    assert listed == [*EXAMPLES, *TEMPLATES] and {"xyz", "template"} <= set(listed)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ TABLE = {
 SHORT = {heading: cells[::2] for heading, cells in TABLE.items()}
 GAPPED = TABLE | {"age": [None, *TABLE["age"][1:]]}
 LONG = [[row % 7 + 20 * (row % 2), row * 3 % 11] for row in range(200)]  # long enough for shared formulas
+MATRIX = [[abs(one - other) for other in SHORT["age"]] for one in SHORT["age"]]
 
 
 def results():
@@ -43,6 +44,11 @@ def results():
         "sequential-gaps-dropped-pt-PT": xlcluster.sequential(GAPPED, 2, lang="pt-PT"),
         "ward-en": xlcluster.hierarchical(TABLE),
         "average-en": xlcluster.hierarchical(SHORT, 2, linkage="average"),
+        "sampled-en": xlcluster.hierarchical(TABLE, 2, sample=6, lesson=True),
+        "medoids-lesson-en": xlcluster.example("medoids"),
+        "gower-lesson-pt": xlcluster.example("survey", "pt"),
+        "matrix-en": xlcluster.kmedoids(MATRIX, 2, distances=True),
+        "review-en": xlcluster.review(TABLE, "kind"),
         "choose-k-pt-PT": xlcluster.choose_k(SHORT, 3, lang="pt-PT"),
     }
 
@@ -76,6 +82,6 @@ if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for name, result in results().items():
         result.save(FOLDER / f"{name}.xlsx", force=True)
-    write_filled(
-        save_plan(small_template(), FOLDER / "template-pt.xlsx", force=True), FOLDER / "template-filled-pt.xlsx"
-    )
+    xlcluster.assign(FOLDER / "classes-pt.xlsx", SHORT, FOLDER / "assigned-pt.xlsx", force=True)
+    blank = save_plan(small_template(), FOLDER / "template-pt.xlsx", force=True)
+    write_filled(blank, FOLDER / "template-filled-pt.xlsx")

@@ -43,6 +43,8 @@ def test_only_cells_and_rectangles_are_areas(text):
         ("'Here'!A1:Here!A2", "A1:A2", True),
         ("_xlfn.ISFORMULA(A1)", "ISFORMULA(A1)", True),
         ("1E-09*A1", "0.000000001*A1", True),
+        ("IFERROR(A1,FALSE)", "IFERROR(A1,FALSE())", True),
+        ('"TRUE()"', '"TRUE"', False),
         ("There!A1", "A1", False),
         ("A1", "A2", False),
         ('"a b"', '"ab"', False),

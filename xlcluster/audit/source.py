@@ -60,7 +60,8 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
         _check_headings(table, document, inputs, findings)
         beside = _beside_the_variables(table)
         for name in filter(_BESIDE.fullmatch, inputs):
-            if region := named_region(document, name):
+            # Labels that were given in Python are in no source.
+            if (name in beside or name != "input_labels") and (region := named_region(document, name)):
                 columns.append((region, 0))
                 found.append(inputs.texts(name))
                 expected.append(beside.texts(name) if name in beside else ())

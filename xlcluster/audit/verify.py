@@ -43,10 +43,15 @@ _CORE_RESULTS = (
     "result_heights",
     "result_sse_by_k",
     "result_k",
+    "result_medoids",
+    "result_cost",
+    "result_misplaced",
 )
 _VERDICTS = ("checks_ok", "result_status")
 _WHOLE_SHEET = Area(0, 0, 2**20 - 1, 2**14 - 1)
-_BYTES_PER_CUBED_ROW = 630
+_BYTES_PER_SQUARED_ROW = 13_000
+_FORMAT_1_BYTES_PER_CUBED_ROW = 630
+_MOST_BYTES_UNASKED = 2 * 10**9
 
 
 def verify(
@@ -60,8 +65,8 @@ def verify(
         if engine is not None:
             OneOf(ENGINES).checked("--engine", engine)
         document = open_document(Path(workbook), MAX_AUDITED_BYTES)
-        settings = _settings(document)
-        engine = engine or _default_engine(document.stored, settings)
+        _settings(document)  # refuses impossible ones before the long work
+        engine = engine or _default_engine(document)
         return _Audit(document, recalculate(document.stored, engine), lang).report(engine, source)
 
 
@@ -77,14 +82,18 @@ def _settings(document: Document) -> Settings:
     return document.settings(KINDS[name].settings)
 
 
-def _default_engine(stored: Stored, settings: Settings) -> str:
-    """formualizer's graph of a tree's merges grows with n³, to more memory than most computers have."""
-    if "result_heights" not in stored.names or settings.rows <= MAX_MERGED_IN_FORMUALIZER:
+def _default_engine(document: Document) -> str:
+    """formualizer's graph of a large tree's merges can take more memory than a computer has."""
+    merges = document.stored.locate("result_heights")
+    rows = merges.area.height + 1 if merges else 0
+    if rows <= MAX_MERGED_IN_FORMUALIZER:
         return "formualizer"
     if libreoffice_program():
         return "libreoffice"
-    gigabytes = math.ceil(_BYTES_PER_CUBED_ROW * settings.rows**3 / 1e9)
-    raise InputError("audit.needs_libreoffice", limit=MAX_MERGED_IN_FORMUALIZER, gigabytes=gigabytes)
+    needed = _FORMAT_1_BYTES_PER_CUBED_ROW * rows**3 if document.version == 1 else _BYTES_PER_SQUARED_ROW * rows**2
+    if needed <= _MOST_BYTES_UNASKED:
+        return "formualizer"
+    raise InputError("audit.needs_libreoffice", rows=rows, gigabytes=math.ceil(needed / 1e9))
 
 
 class _Audit:
@@ -233,6 +242,8 @@ class _Audit:
         settings = asdict(self._settings)
         with suppress(ValueError):
             settings["reading"] = json.loads(self._settings.reading)
-        if "input_scale" in self._inputs:
-            settings["scale"] = self._inputs.texts("input_scale")[0]
+        # A drop-down with the name of a setting may have changed it.
+        for name in settings:
+            if self._document.choices.get(f"input_{name}") and f"input_{name}" in self._inputs:
+                settings[name] = self._inputs.texts(f"input_{name}")[0]
         return settings

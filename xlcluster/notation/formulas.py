@@ -18,6 +18,7 @@ TOKEN = re.compile(
     |\s+""",
     re.VERBOSE | re.IGNORECASE,
 )
+_TRUTH_CALL = re.compile(r'("[^"]*")|\b(TRUE|FALSE)\(\)')  # LibreOffice's spelling, outside any text
 _WHOLE_LINES = re.compile(r"\b[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\b\d+:\$?\d+\b")
 
 
@@ -49,7 +50,7 @@ def canonical(formula: str, sheet: str) -> str:
             return function_name(token)
         return token["text"] or token[0].strip().upper()
 
-    return TOKEN.sub(respell, formula)
+    return _TRUTH_CALL.sub(r"\1\2", TOKEN.sub(respell, formula))
 
 
 def references(formula: str, sheet: str) -> Iterator[Range]:
