@@ -38,7 +38,7 @@ def dendrogram(helpers: Helpers, leaves: Leaves, merges: Merges, cut: Cut) -> Ch
     if count > _MOST_NAMED or draft.settings.lesson:
         return chart("unnamed_dendrogram", unnamed)
     wide = chart("dendrogram", [*unnamed, *names])
-    wide.columns = 2 + count // _LEAVES_PER_COLUMN
+    wide.columns = max(count // _LEAVES_PER_COLUMN, 2 * wide.columns)
     wide.rows = 22
     draft.page("dendrogram", "answer").add(wide)
     return chart("dendrogram_overview", unnamed)
