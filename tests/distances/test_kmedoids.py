@@ -152,6 +152,13 @@ def test_the_exercise_is_marked(distance, tmp_path):
     assert idle.total == 0
 
 
+def test_practice_calls_right_work_right(tmp_path):
+    path = set_exercise(tmp_path / "class", "kmedoids", practice=True)["Ana"]
+    found = calculate(do_exercise(path, "euclidean").save(tmp_path / "done.xlsx"))
+    words = " ".join(found.words(sheet) for sheet in ("Distances", "Iteration 1", "Iteration 2", "Questions"))
+    assert words.count("Right") == 14 and "Check again" not in words
+
+
 @pytest.mark.parametrize(
     ("method", "data", "distance", "words"),
     [

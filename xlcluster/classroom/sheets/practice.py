@@ -104,6 +104,8 @@ def _check(draft: Draft, step: Step, task: Block, rule: StepRule, shared: _Share
 
     cell = value = cell_of(task)
     is_empty = f"COUNTA({cell})=0"
+    if rule.may_be_blank:
+        value = f'IF({cell}="",0,{cell})'
     if rule.unordered:
         line = ",".join(cell_of(block) for block in step.blocks)
         value = f"{'MIN' if task is step.blocks[0] else 'MAX'}({line})"

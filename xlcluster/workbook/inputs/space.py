@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xlcluster.grid.blocks import Block, calc
@@ -24,6 +24,7 @@ class Space:
     ties: Ties
     points: Block  # the data itself, or the scaled sheet, where spare rows and variables hold 0
     reference: Points  # the same in NumPy, for the rows in use
+    settings_items: Sequence[Item] = ()  # the distance's own inputs
 
     @property
     def original(self) -> Block:
@@ -83,4 +84,4 @@ def add_settings(draft: Draft, space: Space, own: list[Item]) -> None:
     scaling: list[Item] = (
         [*draft.section("scale"), Facts([space.scaled.menu], 2), space.scaled.transforms.items] if space.scaled else []
     )
-    draft.page("settings", "settings").add(scaling, own, columns=8)
+    draft.page("settings", "settings").add(scaling, *space.settings_items, own, columns=8)

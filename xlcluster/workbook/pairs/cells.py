@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from xlcluster.grid.blocks import Axis, Block, calc
-from xlcluster.grid.items import Columns
+from xlcluster.grid.items import Columns, Item
 from xlcluster.measures.distances import Distance, Gower
 from xlcluster.reference.pairs import Pairs, stored_pairs
 from xlcluster.table import Holds
@@ -68,14 +68,17 @@ def add_pairs(draft: Draft, row_input: RowInput | None = None) -> PairCells:
     else:
         data = add_data(draft, reference.points, row_input)
         check_outline(draft, data)
+        settings_items: list[Item] = []
         if isinstance(distance, Gower):
-            points, distance = add_mixed_codes(draft, data, reference, distance)
+            points, distance, settings_items = add_mixed_codes(draft, data, reference, distance)
         elif reference.holds is Holds.YES_NO:
             points = add_answer_codes(draft, data, reference)
         else:
             points = add_whole_matrix(draft, data, reference)
         ties = add_ties(draft, points, reference.points, distance)
-        space = Space(data=data, scaled=None, ties=ties, points=points, reference=reference.points)
+        space = Space(
+            data=data, scaled=None, ties=ties, points=points, reference=reference.points, settings_items=settings_items
+        )
     _check_defined(draft, space, distance)
     step_key = f"distance_{draft.settings.distance}"
     return PairCells(space=space, distance=distance, reference=reference, step_key=step_key)

@@ -42,8 +42,8 @@ def add_answer_codes(draft: Draft, data: Data, pairs: Pairs) -> Block:
     return codes
 
 
-def add_mixed_codes(draft: Draft, data: Data, pairs: Pairs, gower: Gower) -> tuple[Block, Gower]:
-    """Returns the codes, and the distance with the cells that its formula reads."""
+def add_mixed_codes(draft: Draft, data: Data, pairs: Pairs, gower: Gower) -> tuple[Block, Gower, list[Item]]:
+    """Returns the codes, the distance with the cells that its formula reads, and its part of the settings sheet."""
     cells = data.cells
     variable = data.variable
     worded = draft.settings.worded
@@ -75,7 +75,7 @@ def add_mixed_codes(draft: Draft, data: Data, pairs: Pairs, gower: Gower) -> tup
     ]
     explanation: list[Item] = [
         draft.section("mixed_codes"),
-        Columns([data.variable_names(), is_category, low, spread, weights, shares]),
+        Columns([data.variable_names(), is_category, low, spread, shares]),
     ]
     headings = variable_headings(data, worded, *filter(None, [words]))
     _place(draft, data, explanation, Columns([codes, words], headings=headings, above=[{codes: row} for row in rows]))
@@ -86,7 +86,8 @@ def add_mixed_codes(draft: Draft, data: Data, pairs: Pairs, gower: Gower) -> tup
         number_shares=rows[0],
         category_shares=rows[1],
     )
-    return codes, replace(gower, cells=read)
+    settings: list[Item] = [draft.section("gower_weights"), Columns([data.variable_names(), weights])]
+    return codes, replace(gower, cells=read), settings
 
 
 def variable_headings(data: Data, indices: Sequence[int], *blocks: Block) -> dict[Block, Block]:

@@ -53,4 +53,5 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
         below={column: totals[key] for key, column in zip(terms, columns, strict=True) if key in totals},
         below_title=draft.say(f"blocks.gathered.{list(terms.values())[-1].gathered_by}"),
     )
-    return [draft.section("one_pair"), Facts(rows, 2), table, Printed(distance), Facts([distance], 2)]
+    printed = Printed(columns[-1] if len(totals) == 1 else distance)
+    return [draft.section("one_pair"), Facts(rows, 2), table, printed, Facts([distance], 2)]

@@ -18,6 +18,7 @@ from xlcluster.workbook.inputs.space import Space
 from xlcluster.workbook.iterating.moves import NARROW_COLUMN, SHORT_TABLE, STEP_LINE_COLUMNS
 
 _MOST_CLUSTERS_FOR_IFS = 3  # with more, the nested IFs would no longer read aloud
+_TITLE_WIDTH = 15  # of the row numbers, where the medoids' title has only that column
 
 
 @dataclass(kw_only=True)
@@ -88,6 +89,8 @@ def place_sheet(draft: Draft, space: Space, sheet: Sheet) -> None:
         formula = f'INDEX({names},{sheet.medoids})&""'
         values = as_text(names.array)[sheet.medoids.integers - 1]
         above.append({sheet.distances: calc("medoid", sheet.medoids.axes, formula, values, align="right")})
+    else:
+        headings[0].width = _TITLE_WIDTH
     table = Columns([*headings, sheet.distances, sheet.nearest, sheet.labels, sheet.totals], above=above)
     choice = Columns([sheet.least, sheet.new_medoids, sheet.cost, sheet.converged])
     steps = {
