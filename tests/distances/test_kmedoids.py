@@ -57,6 +57,14 @@ def test_a_medoid_that_repeats_another_keeps_an_empty_cluster(tmp_path):
     assert "A cluster is empty" in found.words("Summary")
 
 
+def test_a_medoid_of_a_matrix_stays_in_its_cluster(tmp_path):
+    """The first two are 0 apart, and yet unlike."""
+    matrix = squareform([0, 9, 9, 1, 1, 1, 9, 9, 9, 5])
+    result = xlcluster.kmedoids(matrix, 2, start="rows:1,2", distances=True)
+    found = calculate(save(result, tmp_path)).agrees()
+    assert found["cluster(1)"].tolist() == [1, 2, 2, 2, 1] and found["checks_ok"] == 1
+
+
 def test_too_few_iterations_give_no_result(tmp_path):
     result = xlcluster.kmedoids(ROADS, 2, start="rows:1,2", iterations=1)
     found = calculate(save(result, tmp_path)).agrees()

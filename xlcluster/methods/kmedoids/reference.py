@@ -48,6 +48,9 @@ def iterate(pairs: Pairs, medoids: Integers) -> Iterator[Iteration]:
     while True:
         distances = pairs.matrix[:, medoids - 1]
         labels = pairs.ties.first_nearest(distances)
+        if pairs.measure is None:
+            # In a matrix, unlike items may be 0 apart. A medoid that left its cluster could then raise the cost.
+            labels[medoids - 1] = np.arange(1, clusters + 1)
         totals = pairs.totals(labels, clusters)
         central = pairs.central_rows(labels, clusters)
         new_medoids = np.where(central == 0, medoids, central)

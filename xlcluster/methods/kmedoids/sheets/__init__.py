@@ -58,8 +58,8 @@ def add_working(draft: Draft, settings: KMedoidsSettings) -> Working:
     for number, done in enumerate(reference.iterations(settings, draft.inputs, pairs.reference), 1):
         first = f"MATCH({given},{ids},0)" if ids else f"{given}"
         before = f"{sheets[-1].new_medoids}" if sheets else first
-        sheets.append(declare_sheet(space, clusters, matrix, done, number, before))
-        place_sheet(draft, space, sheets[-1])
+        sheets.append(declare_sheet(pairs, clusters, matrix, done, number, before))
+        place_sheet(draft, pairs, sheets[-1])
     return Working(settings=settings, pairs=pairs, clusters=clusters, matrix=matrix, pair_slot=pair_slot, sheets=sheets)
 
 

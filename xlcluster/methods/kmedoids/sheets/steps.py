@@ -14,8 +14,8 @@ from xlcluster.methods.kmedoids.reference import Iteration
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters
 from xlcluster.workbook.inputs.rules import each_column, first_by_ifs, first_by_match
-from xlcluster.workbook.inputs.space import Space
 from xlcluster.workbook.iterating.moves import NARROW_COLUMN, SHORT_TABLE, STEP_LINE_COLUMNS
+from xlcluster.workbook.pairs.cells import PairCells
 
 _MOST_CLUSTERS_FOR_IFS = 3  # with more, the nested IFs would no longer read aloud
 _TITLE_WIDTH = 15  # of the row numbers, where the medoids' title has only that column
@@ -39,8 +39,11 @@ class Sheet:
     chart_slot: list[Item] = field(default_factory=list)
 
 
-def declare_sheet(space: Space, clusters: Clusters, matrix: Block, done: Iteration, number: int, before: str) -> Sheet:
+def declare_sheet(
+    pairs: PairCells, clusters: Clusters, matrix: Block, done: Iteration, number: int, before: str
+) -> Sheet:
     """`before` is the formula of the medoids that it begins with."""
+    space = pairs.space
     point = space.data.point
     cluster = clusters.axis
     across = (None, cluster)
@@ -56,6 +59,8 @@ def declare_sheet(space: Space, clusters: Clusters, matrix: Block, done: Iterati
     limit = space.ties.limit(nearest)
     is_few = cluster.size <= _MOST_CLUSTERS_FOR_IFS
     formula = first_by_ifs(each_column(distances), limit) if is_few else first_by_match(distances, limit)
+    if pairs.is_given:
+        formula = f"IFERROR(MATCH({space.data.row_numbers},{medoids[:]},0),{formula})"
     labels = calc("joins", (point,), formula, done.labels, "cluster", meaning=means("cluster"))
 
     # The matrix is symmetric, and a column of it lines up with the clusters.
@@ -80,7 +85,8 @@ def declare_sheet(space: Space, clusters: Clusters, matrix: Block, done: Iterati
     )
 
 
-def place_sheet(draft: Draft, space: Space, sheet: Sheet) -> None:
+def place_sheet(draft: Draft, pairs: PairCells, sheet: Sheet) -> None:
+    space = pairs.space
     page = draft.page("medoid_iteration", "working", number=sheet.number, note=_verdict(draft, sheet))
     page.column_width = NARROW_COLUMN
     headings = space.data.row_headings()
@@ -96,7 +102,7 @@ def place_sheet(draft: Draft, space: Space, sheet: Sheet) -> None:
     steps = {
         "to_medoids": [sheet.distances],
         "nearest_medoid": [sheet.nearest],
-        "join": [sheet.labels],
+        "join_given" if pairs.is_given else "join": [sheet.labels],
         "member_totals": [sheet.totals],
         "new_medoids": [sheet.least, sheet.new_medoids],
         "cost": [sheet.cost, sheet.converged],
