@@ -96,3 +96,9 @@ def test_a_start_that_the_user_chose_gets_no_such_notice(tmp_path):
     path = save(xlcluster.kmeans(blobs(10) * [1, 50], 2, start="rows:1,2", iterations=6), tmp_path)
     found = calculate(edit(path, input_scale="range 0 to 1")).agrees()
     assert found["checks_ok"] == 1 and "--scale range" not in found.words("Summary")
+
+
+def test_the_few_years_of_a_survey_are_a_category_and_many_years_an_amount():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(50, 9, (30, 2)), columns=["length", "depth"])
+    assert xlcluster.kmeans(frame.assign(year=[2007, 2008, 2009] * 10), 2).variables == ("length", "depth")
+    assert "built" in xlcluster.kmeans(frame.assign(built=[1990, 1971, 2004, 1999, 1965] * 6), 2).variables
