@@ -27,7 +27,17 @@ from xlcluster.notation.formulas import references
 _SAVED_VALUE = re.compile(rb"(</f>|<f\b[^>]*/>)\s*(?:<v\b[^>]*/>|<v\b[^>]*>[^<]*</v>)")
 _RESULT_TYPE = re.compile(rb' t="(?:e|str|b)"(?=[^>]*>\s*<f\b)')
 _ROWS = re.compile(rb"<sheetData>.*</sheetData>", re.DOTALL)
-_ABS_OF_RANGE = re.compile(rb"ABS\(([^()<:]*:[^()<]*)\)")
+# Formulas that mean the same, for formualizer. Each has a word that is quick to look for, the pattern and its change.
+_RESPELLINGS = (
+    # Its ABS takes only one number.
+    ("ABS(", re.compile(rb"ABS\(([^()<:]*:[^()<]*)\)"), rb"(((\1)^2)^0.5)"),
+    # Its SUMIF along a row is five times as slow. This is the silhouettes', whose criterion is a cluster's number.
+    (
+        "+SUMIF(",
+        re.compile(rb"\+SUMIF\((\$[A-Z]+\$(\d+):\$[A-Z]+\$\2),(\$[A-Z]+\$\d+),([$:\w]+)\)"),
+        rb"+SUMPRODUCT((\1=\3)*1,\4)",
+    ),
+)
 _EXTERNAL_LINK = re.compile(r"\[[^\]]+\][^!\[\]()]*!")
 _FORMULA_COUNT = re.compile(r"SUMPRODUCT\((?:_xlfn\.)?ISFORMULA\(((?:'(?:[^']|'')*'|[^'()])+)\)\*1\)")
 _ERROR_CODES = {"Na": "#N/A", "Div": "#DIV/0!", "Value": "#VALUE!", "Ref": "#REF!", "Name": "#NAME?", "Num": "#NUM!"}
@@ -63,7 +73,7 @@ def _open_in_formualizer(path: Path, stored: Stored) -> Any:
     import formualizer
 
     sizes = dict.fromkeys(("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), MAX_AUDITED_BYTES)
-    workbook = formualizer.Workbook.from_bytes(_without_abs_of_ranges(path, stored), load_limits=sizes)
+    workbook = formualizer.Workbook.from_bytes(_respelled_for_formualizer(path, stored), load_limits=sizes)
     workbook.set_temporal_egress("serial")
     workbook.set_changelog_enabled(False)
     # A link to another workbook is never followed, and would stop the whole calculation.
@@ -75,16 +85,22 @@ def _open_in_formualizer(path: Path, stored: Stored) -> Any:
     return workbook
 
 
-def _without_abs_of_ranges(path: Path, stored: Stored) -> bytes:
-    """formualizer's ABS takes only one number, so over a range it is given the root of the square instead."""
-    formulas = (formula for cells in stored.formulas.values() for formula in cells.values())
-    if not any("ABS(" in formula and _ABS_OF_RANGE.search(formula.encode()) for formula in formulas):
+def _respelled_for_formualizer(path: Path, stored: Stored) -> bytes:
+    formulas = [formula for cells in stored.formulas.values() for formula in cells.values()]
+    needed = [
+        (pattern, new)
+        for word, pattern, new in _RESPELLINGS
+        if any(word in formula and pattern.search(formula.encode()) for formula in formulas)
+    ]
+    if not needed:
         return path.read_bytes()
     content = io.BytesIO()
     with ZipFile(path) as original, ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1) as changed:
         for name in original.namelist():
             part = original.read(name)
-            changed.writestr(name, _ABS_OF_RANGE.sub(rb"(((\1)^2)^0.5)", part) if "worksheets" in name else part)
+            for pattern, new in needed if "worksheets" in name else ():
+                part = pattern.sub(new, part)
+            changed.writestr(name, part)
     return content.getvalue()
 
 

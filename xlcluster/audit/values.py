@@ -15,6 +15,9 @@ from xlcluster.limits import FAR
 from xlcluster.measures.arrays import Floats
 from xlcluster.notation.addresses import Cell
 
+# Blocks that undo the scaling.
+_UNSCALED = ("blocks.original_mean", "blocks.original_group_centre")
+
 
 @dataclass(kw_only=True)
 class ValueChecks:
@@ -75,7 +78,8 @@ class ValueChecks:
             if fresh == saved[cell] or agree(fresh, saved[cell]) or (is_blank(fresh) and not self.is_green):
                 continue
             slack = slack or self.slack.among(_values(calculated, cells))
-            if not agree(fresh, saved[cell], slack):
+            margin = self.slack.of_unscaling if region.entry.phrase in _UNSCALED else 0.0
+            if not agree(fresh, saved[cell], slack + margin):
                 self.findings.add("stale", region, cell, fresh, saved[cell])
 
 
