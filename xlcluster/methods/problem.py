@@ -6,7 +6,6 @@ import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,13 +13,13 @@ from numpy.typing import NDArray
 
 from xlcluster.format.inputs import Inputs
 from xlcluster.format.settings import Settings
-from xlcluster.language import InputError, Language, Message, some
+from xlcluster.language import InputError, Language, Message
 from xlcluster.limits import MAX_CLASSES, MAX_COMPONENT_VARIABLES, MAX_MAGNITUDE
-from xlcluster.measures import arrays, components, oddities
+from xlcluster.measures import arrays, components
 from xlcluster.measures.agreement import MOST_MATCHED_EXACTLY, class_list
-from xlcluster.measures.arrays import Booleans, Floats, Integers
+from xlcluster.measures.arrays import Booleans, Floats
 from xlcluster.measures.distances import DISTANCES, EUCLIDEAN, GIVEN, Distance
-from xlcluster.measures.scaling import WIDELY_DIFFERENT, applied_scale, one_dominates, scaling, weight_factors
+from xlcluster.measures.scaling import WIDELY_DIFFERENT, applied_scale, scaling, weight_factors
 from xlcluster.methods.carrying import Carried, carried_columns
 from xlcluster.methods.options import Options
 from xlcluster.methods.transforms import logged_variables, variable_weights
@@ -31,10 +30,14 @@ from xlcluster.table import Holds, Table, TextColumn
 
 AnySettings = TypeVar("AnySettings", bound=Settings)
 
-_WITHOUT_MEANS: dict[str, Any] = dict(centres="medoids", scaled=False, logged=False, weighted=False, components=False)
+_WITHOUT_MEANS: dict[str, Any] = {
+    "centres": "medoids",
+    "scaled": False,
+    "logged": False,
+    "weighted": False,
+    "components": False,
+}
 _SPARE_CLASSES = 3
-_FEWEST_ROWS_FOR_KEY = 6
-_DECIDING_SHARE = 0.9
 
 
 def problem_of(options: Options, say: Language) -> Problem:
@@ -235,47 +238,6 @@ class Problem:
     def _stated_distance(self) -> dict[str, object]:
         is_usual = self.measure is EUCLIDEAN
         return {} if is_usual else {"distance": Message(f"about.distances.{self.distance}")}
-
-    def warnings(self, labels: Integers) -> list[Message]:
-        if not (self.has_means and self.measure and self.measure.needs_scaling):
-            return []
-        between = self._between(labels)
-        deciding = int(between.argmax())
-        name = self.table.variables[deciding]
-        column = self.table.values[:, deciding]
-        is_key_like = (column == np.round(column)).all() and len(set(column.tolist())) == self.rows
-        decides = len(between) > 1 and between[deciding] > _DECIDING_SHARE * between.sum()
-        warnings = []
-        if decides and is_key_like and self.rows >= _FEWEST_ROWS_FOR_KEY:
-            warnings.append(Message("terminal.looks_like_key", name=name))
-        variances = self.points.array.var(axis=0)
-        if self.scale[0] == "none" and one_dominates(variances):
-            share = int(100 * variances.max() / variances.sum())
-            warnings.append(Message("terminal.dominant", name=self.table.variables[variances.argmax()], share=share))
-        return warnings + self._lopsided(labels)
-
-    def _lopsided(self, labels: Integers) -> list[Message]:
-        """A skewed variable, and a tiny cluster, which often follows from one."""
-        warnings = []
-        if skewed := list(compress(self.table.variables, oddities.skewed(self.points.array, self.points.scaling))):
-            warnings.append(Message("terminal.skewed", names=some(skewed)))
-        smallest = int(np.unique(labels, return_counts=True)[1].min())
-        if oddities.is_tiny(smallest, len(labels)):
-            warnings.append(Message("live.tiny_cluster", count=smallest))
-        return warnings
-
-    def chart_variables(self, labels: Integers) -> tuple[int, int]:
-        """The two variables that separate the clusters most, in the table's order."""
-        total = self.points.array.var(axis=0) * self.rows
-        share = np.round(np.nan_to_num(arrays.ratio(self._between(labels), total)), 9)
-        chosen = sorted(np.argsort(-share, kind="stable")[:2].tolist())
-        return chosen[0], chosen[-1]
-
-    def _between(self, labels: Integers) -> Floats:
-        """Each variable's sum of squares between the clusters."""
-        centred = self.points.array - self.points.array.mean(axis=0)
-        counts = arrays.sizes(labels, labels.max())
-        return np.asarray(counts @ arrays.means(centred, labels, np.zeros((len(counts), centred.shape[1]))) ** 2)
 
     def _reading(self) -> str:
         """The reading options that were given, so that `verify --source` reads the file the same way."""

@@ -14,6 +14,7 @@ import numpy as np
 from xlcluster.language import InputError, Language, Message, some, speaking
 from xlcluster.measures import arrays
 from xlcluster.measures.arrays import Booleans, Floats, Integers
+from xlcluster.methods.diagnosis import warnings_about
 from xlcluster.methods.problem import Problem
 from xlcluster.plan import Plan
 from xlcluster.reference.answers import sse_of
@@ -163,6 +164,6 @@ def result_of(
         table=problem.table,
         plan=plan,
         outcome=outcome,
-        warnings=[*warnings, *problem.warnings(labels)],
+        warnings=[*warnings, *warnings_about(problem, labels)],
         source_files=problem.options.files,
     )

@@ -72,7 +72,7 @@ def expected_without_centres(
 
 def expected_descriptions(settings: Settings, inputs: Inputs, points: Points, labels: Integers) -> Expected:
     """Of the columns that describe the clusters."""
-    expected = {}
+    expected: Expected = {}
     for number, room in zip(settings.described, settings.described_room, strict=True):
         name = f"input_other_{number}" if number else "input_names"
         if room:
@@ -88,7 +88,7 @@ def expected_descriptions(settings: Settings, inputs: Inputs, points: Points, la
 
 
 def _components(settings: Settings, points: Points) -> Expected:
-    expected = {}
+    expected: Expected = {}
     found = components.first_two(components.covariances(points.array)) if settings.components else []
     for number, component in enumerate(found, 1):
         expected[meaning("loadings", number)] = component.loadings

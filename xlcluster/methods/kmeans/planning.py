@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.language import InputError, Message
 from xlcluster.limits import MAX_FORMULAS, MAX_ITERATIONS
+from xlcluster.methods.diagnosis import chart_variables
 from xlcluster.methods.kmeans import KMeansOptions, KMeansSettings
 from xlcluster.methods.problem import Problem, padded, padded_texts
 from xlcluster.methods.result import Result, result_of
@@ -61,7 +62,7 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
         _sized(problem, options, layout, needed),
         start=start.kind,
         start_is_best=start_name == "best",
-        chart_variables=problem.chart_variables(stored.labels),
+        chart_variables=chart_variables(problem, stored.labels),
     )
     _check_size(settings)
     choices = {"clusters": str(options.k), "start": start.description, "iterations": str(settings.iterations)}

@@ -9,6 +9,7 @@ import numpy as np
 from xlcluster.language import InputError, Message, some
 from xlcluster.limits import MAX_MATRIX_ROWS
 from xlcluster.measures.arrays import Integers
+from xlcluster.methods.diagnosis import chart_variables
 from xlcluster.methods.kmedoids import MOST_ITERATIONS, KMedoidsOptions, KMedoidsSettings, pam
 from xlcluster.methods.kmedoids.reference import run
 from xlcluster.methods.pairwise import pairs_of
@@ -34,7 +35,7 @@ def cluster(problem: Problem, options: KMedoidsOptions) -> Result:
     last = done[-1]
     settings = replace(settings, iterations=options.iterations or with_spare_sheets(len(done)))
     if problem.has_means:
-        settings = replace(settings, chart_variables=problem.chart_variables(last.labels))
+        settings = replace(settings, chart_variables=chart_variables(problem, last.labels))
     choices = {"clusters": str(options.k), "start": description, "iterations": str(settings.iterations)}
     plan = problem.plan(settings, start_inputs(problem, start), choices)
 

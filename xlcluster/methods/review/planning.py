@@ -13,6 +13,7 @@ from xlcluster.measures.arrays import Integers
 from xlcluster.measures.distances import SQUARED
 from xlcluster.measures.quality import has_every_silhouette, silhouette_sample
 from xlcluster.measures.scaling import SCALES
+from xlcluster.methods.diagnosis import chart_variables
 from xlcluster.methods.problem import Problem, padded_texts
 from xlcluster.methods.result import Result, result_of
 from xlcluster.methods.review import AS_GOOD, ReviewOptions, ReviewSettings
@@ -47,7 +48,7 @@ def cluster(problem: Problem, options: ReviewOptions) -> Result:
     settings = replace(
         _sized(problem, options, len(listed), needed=len(best.centroids), is_whole=is_whole),
         listed_rows=min(problem.rows, max(_FEWEST_LISTED, 2 * int(given.misplaced.sum()))),
-        chart_variables=problem.chart_variables(given.labels),
+        chart_variables=chart_variables(problem, given.labels),
     )
     inputs = {
         "input_labels": as_cells(column.cells),

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlcluster.limits import MAX_ITERATIONS
 from xlcluster.measures.distances import EUCLIDEAN
+from xlcluster.methods.diagnosis import chart_variables
 from xlcluster.methods.problem import Problem
 from xlcluster.methods.result import Result, result_of
 from xlcluster.methods.sequential import SequentialOptions, SequentialSettings
@@ -29,7 +30,7 @@ def cluster(problem: Problem, options: SequentialOptions) -> Result:
     settings = replace(
         _sized(problem, options, needed),
         start_is_best=options.start == "best",
-        chart_variables=problem.chart_variables(last.after),
+        chart_variables=chart_variables(problem, last.after),
     )
     choices = {"clusters": str(options.k), "start": start.description, "passes": str(settings.iterations)}
     plan = problem.plan(settings, {"input_start": start.cells}, choices)

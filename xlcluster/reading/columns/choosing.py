@@ -55,7 +55,7 @@ def find_variables(table: Table, wanted: Sequence[object] | str, option: str) ->
     """The places among a table's variables of those that an option lists."""
     headings = tuple(report.heading for report in table.columns) or table.variables
     frame = Frame(body=grid_of_numbers(np.zeros((1, len(headings)))), headings=headings)
-    found = []
+    found: list[int] = []
     for span in _spans(frame, wanted):
         listed = [headings[column] for column in span if headings[column] in table.variables]
         if not listed:

@@ -50,8 +50,8 @@ def skewed_variable(draft: Draft, space: Space, totals: Totals) -> Notice:
     ]
     if space.scaled and space.scaled.transforms.logs:
         conditions.append(f"{space.scaled.transforms.logs}=0")
-    values = oddities.skewed(points.array, points.scaling) if has_rows else False
-    needs_log = calc("needs_log", (data.variable,), f"IF(AND({','.join(conditions)}),1,0)", values, when=flags)
+    is_skewed = oddities.skewed(points.array, points.scaling) if has_rows else False
+    needs_log = calc("needs_log", (data.variable,), f"IF(AND({','.join(conditions)}),1,0)", is_skewed, when=flags)
     draft.checks.extra += [*draft.section("skewness"), Columns([data.variable_names(), skewness, needs_log])]
 
     first = as_text(data.labels.array)[np.nan_to_num(needs_log.array).argmax()]
