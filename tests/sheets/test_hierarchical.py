@@ -224,6 +224,12 @@ def test_every_formula_of_the_merges_is_short_and_stays_on_its_sheet(farms):
     assert {cells.sheet for text in own for cells in references(text, "Steps")} == {"Steps"}
 
 
+def test_centres_in_original_units_verify_beside_a_huge_outlier(tmp_path):
+    data = with_first_cell(np.random.default_rng(0).normal(size=(11, 3)).round(1), 1e9)
+    path = save(xlcluster.hierarchical(data, scale="zscore", lesson=True), tmp_path)
+    assert xlcluster.verify(path).differences == []
+
+
 def test_any_one_merge_of_a_larger_table_can_be_shown(written):
     data, path = written[SEARCH]
     found = calculate(edit(path, input_merge_shown=SEARCH - 2)).agrees()

@@ -9,6 +9,7 @@ from scipy.stats import zscore
 from sklearn.metrics import adjusted_rand_score
 
 import xlcluster
+from tests.distances.test_scripts import in_python, in_r, needs_r, scripts_of
 from tests.support import AGAIN_IN_BOTH, AGAIN_IN_LIBREOFFICE, blobs, calculate, edit, save, slow_but
 from xlcluster.language import InputError, Language
 from xlcluster.limits import MAX_HIERARCHICAL_ROWS
@@ -48,6 +49,15 @@ def test_a_sample_follows_its_seed_and_is_the_way_past_the_limit():
     first, again, other = (xlcluster.hierarchical(data, sample=30, seed=seed) for seed in (1, 1, 2))
     assert first.heights.tolist() == again.heights.tolist() != other.heights.tolist()
     assert (len(first.labels), len(first.heights)) == (len(data), 29)
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("r", marks=[needs_r, pytest.mark.slow])])
+def test_the_about_sheets_scripts_build_the_samples_tree(language, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = xlcluster.hierarchical(blobs(50, 3), sample=14, linkage="median", scale="zscore")
+    python, r = scripts_of(result, tmp_path)
+    heights = in_python(python)["tree"][:, 2] if language == "python" else in_r(r, "tree$height")[0]
+    assert heights == pytest.approx(result.heights)
 
 
 def test_a_sample_of_every_row_is_the_whole_table():

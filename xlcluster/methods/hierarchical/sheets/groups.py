@@ -21,7 +21,7 @@ _LONGEST_MEMBERS = 48  # characters
 
 
 @dataclass(kw_only=True)
-class Pairs:
+class MergedPairs:
     """The two groups of each merge."""
 
     step: Axis
@@ -41,7 +41,7 @@ class Means:
 
 
 class Groups:
-    def __init__(self, leaves: Leaves, pairs: Pairs, matrix: Block) -> None:
+    def __init__(self, leaves: Leaves, pairs: MergedPairs, matrix: Block) -> None:
         self._leaves = leaves
         self._pairs = pairs
         self._tree = leaves.tree

@@ -9,7 +9,7 @@ import numpy as np
 from xlcluster.grid.blocks import Axis, Block, calc, numbering
 from xlcluster.measures.arrays import ratio
 from xlcluster.measures.quality import variance_ratio_formula
-from xlcluster.methods.hierarchical.sheets.groups import Groups, Means, Pairs
+from xlcluster.methods.hierarchical.sheets.groups import Groups, Means, MergedPairs
 from xlcluster.methods.hierarchical.sheets.leaves import FAR_TEXT, Leaves
 
 
@@ -57,7 +57,7 @@ def declare_merges(leaves: Leaves, matrix: Block) -> Merges:
     older.meaning = "older"
     younger.meaning = "younger"
     heights.name = "result_heights"
-    groups = Groups(leaves, Pairs(step=step, numbers=numbers, made=made, older=older, younger=younger), matrix)
+    groups = Groups(leaves, MergedPairs(step=step, numbers=numbers, made=made, older=older, younger=younger), matrix)
     earlier_sizes = groups.sizes[: step + tree.rows]
     older_size = column("older_size", f"INDEX({earlier_sizes},{older})", tree.sizes[tree.older])
     younger_size = column("younger_size", f"INDEX({earlier_sizes},{younger})", tree.sizes[tree.younger])
