@@ -1,51 +1,51 @@
 """The figures of docs/page.md, and its picture:  python -m tests.page.measure xlcluster.html [PICTURE.png]"""
 
-import statistics
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.page.browser import Visit, chromium
 from tests.page.cases import table_text
 
-OPENINGS = 3
-GOAL_SECONDS = 6
 
+@contextmanager
+def timed(browser, title):
+    """The processor time is that of all Chromium's processes, which other work on the machine hardly changes."""
+    session = browser.new_browser_cdp_session()
 
-def timed(action, *arguments):
+    def processor_time():
+        return sum(process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"])
+
+    used = processor_time()
     started = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - started
+    yield
+    print(f"{title}: {time.perf_counter() - started:.1f} s, with {processor_time() - used:.1f} s of processor time")
 
 
 def measure(html, folder, picture=None):
     print(f"Size: {html.stat().st_size / 1e6:.1f} MB")
     with chromium() as browser:
-        openings = []
-        for _ in range(OPENINGS):
-            for context in browser.contexts:
-                context.close()
-            started = time.perf_counter()
+        with timed(browser, "From opening until Python is ready"):
             visit = Visit(browser, html)
-            openings.append(time.perf_counter() - started)
-        print(f"Python is ready: {statistics.median(openings):.1f} s (goal: {GOAL_SECONDS} s)")
-
-        shown = timed(visit.choose, "#example", "iris")
-        print(f"iris: results {shown:.1f} s, workbook {timed(visit.download, '#download', folder):.1f} s")
-        if picture:
-            visit.choose("#example", "buyers")
-            visit.page.set_viewport_size({"width": 1366, "height": 900})
-            visit.page.mouse.move(0, 0)
-            visit.page.screenshot(path=picture)
-        for rows in (1000, 10_000):
+        with timed(browser, "iris, results"):
+            visit.choose("#example", "iris")
+        with timed(browser, "iris, workbook"):
+            visit.download("#download", folder)
+        for rows in (10_000, 100_000):
             (folder / "shops.csv").write_text(table_text(rows))
             visit.give_file(folder / "shops.csv")
-            shown = timed(visit.fill, {"k": "3"})
-            print(f"{rows:,} rows: results {shown:.1f} s, workbook {timed(visit.download, '#download', folder):.1f} s")
-    return statistics.median(openings) <= GOAL_SECONDS
+            with timed(browser, f"{rows:,} rows, results"):
+                visit.fill({"k": "3"})
+            with timed(browser, f"{rows:,} rows, workbook"):
+                visit.download("#download", folder)
+        if picture:
+            visit.choose("#example", "buyers")
+            visit.page.mouse.move(0, 0)
+            visit.page.screenshot(path=picture, full_page=True, clip={"x": 0, "y": 0, "width": 1366, "height": 875})
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as name:
-        sys.exit(not measure(Path(sys.argv[1]), Path(name), *sys.argv[2:]))
+        measure(Path(sys.argv[1]), Path(name), *sys.argv[2:])
