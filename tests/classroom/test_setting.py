@@ -45,6 +45,16 @@ def test_a_students_file_gives_nothing_away(method, practice, papers):
         assert xlcluster.verify(checked).differences == []
 
 
+@pytest.mark.parametrize(("options", "is_shown"), [({}, False), ({"name_column": "species"}, True)])
+def test_a_column_of_classes_reaches_the_students_only_when_asked_for(options, is_shown, tmp_path):
+    iris = ROOT / "xlcluster" / "examples" / "iris.csv"
+    path = set_exercise(tmp_path, data=iris, columns=["petal_length", "petal_width"], **options)["Ana"]
+    with ZipFile(path) as archive:
+        text = "".join(archive.read(name).decode() for name in archive.namelist())
+    assert bool(re.search("setosa|versicolor|virginica", text)) == is_shown
+    assert "sepal" not in text
+
+
 @pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
 @pytest.mark.parametrize("method", METHODS)
 def test_a_key_calculates_what_it_saved_and_an_untouched_file_shows_no_error(method, engine, papers):

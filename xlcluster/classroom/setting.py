@@ -25,6 +25,8 @@ from xlcluster.methods.problem import Problem, problem_of
 from xlcluster.methods.registry import METHODS
 from xlcluster.methods.starts import chosen_start
 from xlcluster.reading import ReadOptions, read_names
+from xlcluster.reading.cells.wording import quoted
+from xlcluster.reading.columns.roles import DISTINCT_SHARE
 from xlcluster.reading.files import FilePath
 
 _CLUSTERS = Count(2, 5)
@@ -73,6 +75,8 @@ def exercise(
         given = {"k": _CLUSTERS.checked("-k", k), "linkage": linkage, "start": start, "scale": scale}
         given |= {"distance": distance}
         problem = _problem(method, data, given, say, seed=seed, lang=lang, **vars(ReadOptions(**reading)))
+        if not reading.get("name_column"):
+            problem = _without_telling_names(problem)
         size = _rows(problem, part, k, rows, same_data)
         setup = _setup(method, problem, size, practice, same_data)
 
@@ -127,6 +131,16 @@ def _problem(method: str, data: object, given: dict[str, Any], say: Language, **
         raise InputError("classroom.too_wide", count=len(problem.table.variables), limit=MAX_EXERCISE_VARIABLES)
     # `auto` is settled on the whole table, so that every variant is scaled alike.
     return replace(problem, options=replace(problem.options, scale=problem.scale[0]))
+
+
+def _without_telling_names(problem: Problem) -> Problem:
+    """Names that repeat, such as species, are classes: they tell no rows apart, and hint at the answer."""
+    table = problem.table
+    if table.names is None or len(set(table.names.cells)) >= DISTINCT_SHARE * len(table.names.cells):
+        return problem
+    notes = [note for note in table.notes if not note.key.startswith("reading.names_from")]
+    notes.append(Message("classroom.names_withheld", column=quoted(table.names.heading)))
+    return replace(problem, table=replace(table, names=None, notes=tuple(notes)))
 
 
 def _rows(problem: Problem, part: ExercisePart, clusters: int, rows: int | None, same_data: bool) -> int:
