@@ -82,6 +82,13 @@ def test_gaps_and_long_fractions_are_no_change(tmp_path):
     assert changes(edit(path, input_data={(2, 1): 1}), values) == [(None, 1)]
 
 
+@pytest.mark.parametrize("describe_by", [None, "kind"])
+def test_a_lessons_padded_codes_are_no_change(source, tmp_path, describe_by):
+    path = source([f"000{number}{row[3:]}" for number, row in enumerate(ROWS, 1)])
+    result = xlcluster.kmeans(path, 2, name_column="name", describe_by=describe_by, lesson=True)
+    assert changes(result.save(tmp_path / "lesson.xlsx"), path) == []
+
+
 def test_labels_given_in_python_are_not_sought_in_the_source(tmp_path):
     path = xlcluster.review(blobs(8), [1, 2] * 4, lesson=True).save(tmp_path / "review.xlsx")
     assert changes(path, blobs(8)) == []

@@ -58,7 +58,7 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
     expected = _columns(table.cells().T.tolist(), width)
     if _knows_reading(document, settings):
         _check_headings(table, document, inputs, findings)
-        beside = _beside_the_variables(table)
+        beside = _beside_the_variables(table, settings)
         for name in filter(_BESIDE.fullmatch, inputs):
             # Labels that were given in Python are in no source.
             if (name in beside or name != "input_labels") and (region := named_region(document, name)):
@@ -79,11 +79,12 @@ def check_source(table: Table, document: Document, settings: Settings, inputs: I
     return is_reordered
 
 
-def _beside_the_variables(table: Table) -> Inputs:
+def _beside_the_variables(table: Table, settings: Settings) -> Inputs:
     """The names, the classes and the columns that are only carried along, as a workbook stores them."""
     texts = {"input_names": table.names, "input_classes": table.classes, "input_labels": table.start}
     inputs = Inputs({name: np.array(text.cells, dtype=object) for name, text in texts.items() if text})
-    inputs.update(carried_columns(table, describes_unasked=False).inputs)
+    if settings.described or not settings.lesson:  # any other lesson carries nothing, and its names stay text
+        inputs.update(carried_columns(table, describes_unasked=False).inputs)
     return inputs
 
 
