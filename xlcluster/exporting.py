@@ -70,7 +70,12 @@ def _spelled(column: SourceColumn, say: Language) -> list[str]:
     if column.numbers is None or column.digits:
         return list(map(as_plain_text, column.texts))
     pairs = zip(column.numbers.tolist(), column.texts, strict=True)
-    return [_number(number, say) if number == number else as_plain_text(text) for number, text in pairs]
+    return [_as_written(number, text, say) if number == number else as_plain_text(text) for number, text in pairs]
+
+
+def _as_written(number: float, text: str, say: Language) -> str:
+    """12% was read as 12, so without its sign a spreadsheet would take it for a hundred times as much."""
+    return _number(number, say) + ("%" if "%" in text else "")
 
 
 def _number(value: object, say: Language) -> str:

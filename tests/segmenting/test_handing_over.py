@@ -78,6 +78,22 @@ def test_the_export_has_every_row_and_keeps_text_as_text(customers, tmp_path, ca
     assert [float(row["cluster_2"]) for row in rows[:3] + rows[4:]] == labels.tolist()
 
 
+def test_the_export_keeps_percent_signs_and_codes_under_any_heading(tmp_path):
+    lines = ["x,margin,card,area,reach"]
+    lines += [f"{x}.5,-{x}.5%,400012341234123{x}9,{area},+44207946000{x}" for x, area in enumerate(["021", "7", "021"])]
+    (tmp_path / "in.csv").write_text("\n".join(lines))
+    xlcluster.kmeans(tmp_path / "in.csv", 2, columns="x,margin").export(tmp_path / "out.csv")
+    exported = (tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()
+    assert [line.rsplit(",", 2)[0].replace("'+", "+") for line in exported] == lines
+
+
+def test_an_exports_clusters_are_not_clustered_again(source, tmp_path):
+    first = xlcluster.kmeans(source, 5)
+    again = xlcluster.kmeans(first.export(tmp_path / "out.csv"), 5)
+    assert again.variables == first.variables
+    assert "cluster" in xlcluster.kmeans(tmp_path / "out.csv", 5, columns="Milk,cluster").variables
+
+
 def test_a_portuguese_export_reads_back_the_same(customers, source, tmp_path):
     xlcluster.kmeans(source, 2, lang="pt").export(tmp_path / "saída.csv")
     table = pd.read_csv(tmp_path / "saída.csv", sep=";", decimal=",")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from xlcluster.reading.layout.frame import Frame
 from xlcluster.table import Reason, SourceColumn
 
 _EXACT_DIGITS = 15
+_DIALLED = re.compile(r"\+[\d ]{9,}")
 
 
 @dataclass
@@ -47,16 +49,24 @@ class FrameColumns:
             return None
         if self.contents.kinds[index] is Reason.IDENTIFIER and not self._is_plain_code(index, texts):
             return None
-        return self.contents.numbers.get(index)
+        numbers = self.contents.numbers.get(index)
+        return None if numbers is None or _has_fragile_codes(texts) else numbers
 
     def _is_plain_code(self, index: int, texts: list[str]) -> bool:
         stored = self.frame.body.forms == Form.STORED
         # A spreadsheet that holds its codes as text will look them up as text.
         if stored.any() and not stored[:, index].any():
             return False
-        codes = [text for text in texts if text]
-        is_exact = all(code.isdecimal() and len(code) <= _EXACT_DIGITS for code in codes)
-        return is_exact and (_padded_digits(texts) > 0 or not any(map(_has_leading_zero, codes)))
+        return all(text.isdecimal() for text in texts if text)
+
+
+def _has_fragile_codes(texts: list[str]) -> bool:
+    """Whether a number would lose a last digit, a leading zero or a telephone's plus, under any heading."""
+    if any(text.isdecimal() and len(text) > _EXACT_DIGITS for text in texts):
+        return True
+    if not _padded_digits(texts) and any(map(_has_leading_zero, texts)):
+        return True
+    return any(map(_DIALLED.fullmatch, texts))
 
 
 def _padded_digits(texts: list[str]) -> int:

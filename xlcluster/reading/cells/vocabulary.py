@@ -27,7 +27,7 @@ UNIT = re.compile(r"[(\[].*[)\]]|%|[kcm]?[gml][23]?|t|s|h|min|ha|°[cf]|\w{0,2}[
 IDENTIFIER = re.compile(
     r"(?:.* )?(?:id|cpf|cnpj|cep|zip|zipcode|postcode|fips|uid)|(?:\w+ )?code|.+ key"
     r"|(?:id|cod|codigo|identifier|identificador|chave)(?: .*)?"
-    r"|matricula|nif|phone|telefone|row ?names?|(?:customer|user|client|student|product)(?:id|key)"
+    r"|matricula|nif|(?:tele)?phone|telefone|tel|row ?names?|(?:customer|user|client|student|product)(?:id|key)"
 )
 # Under these, numbers are labels if they are long, alike in length and never repeat.
 KEY = re.compile(r"key|.+ (?:no|nr|num|number|numero|#)|(?:.* )?(?:account|conta|ref|reference|serial|sku|protocolo)")
@@ -40,6 +40,8 @@ ROW_LABEL = re.compile(
     r"|subject|object|objeto|individuo|customer|cliente|product|produto|country|pais|city|cidade|municipio"
     r"|state|estado|region|regiao|company|empresa)"
 )
+# Whole numbers under these are an earlier clustering, as an export or SPSS heads it.
+CLUSTER = re.compile(r"(?:cluster|segment|segmento|qcl)(?: \d+)?")
 AXIS = re.compile(r"[a-mo-z]|[xyz]\d")
 PERIOD = re.compile(r"years?|anos?|period|periodo|time")
 DATE = re.compile(r"(?:.* )?(?:date|timestamp)|(?:date|data|dt)(?: .*)?")

@@ -6,9 +6,10 @@ import re
 
 import numpy as np
 
+from xlcluster.limits import MAX_CLUSTERS
 from xlcluster.reading.cells.forms import Form
 from xlcluster.reading.cells.grid import Values, distinct
-from xlcluster.reading.cells.vocabulary import AXIS, COUNTER, DATE, IDENTIFIER, KEY, ROW_LABEL, ROW_NUMBER
+from xlcluster.reading.cells.vocabulary import AXIS, CLUSTER, COUNTER, DATE, IDENTIFIER, KEY, ROW_LABEL, ROW_NUMBER
 from xlcluster.reading.cells.wording import words
 from xlcluster.reading.layout.frame import Frame
 
@@ -38,6 +39,14 @@ def is_compact_date(frame: Frame, column: int) -> bool:
     if not _is_headed(frame, column, DATE):
         return False
     return all(map(_COMPACT_DATE.fullmatch, filter(None, frame.body.column_texts(column))))
+
+
+def is_earlier_clustering(frame: Frame, column: int, values: Values) -> bool:
+    """Cluster numbers, under a heading that says so."""
+    if not _is_headed(frame, column, CLUSTER):
+        return False
+    known = distinct(values)
+    return len(known) < len(values) and bool(np.isin(known, range(MAX_CLUSTERS + 1)).all())
 
 
 def counts_up(values: Values) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from xlcluster.reading.cells.forms import Form
 from xlcluster.reading.cells.grid import Values
 from xlcluster.reading.columns.categories import find_categories
-from xlcluster.reading.columns.identifiers import is_compact_date, is_identifier
+from xlcluster.reading.columns.identifiers import is_compact_date, is_earlier_clustering, is_identifier
 from xlcluster.reading.layout.frame import Frame
 from xlcluster.table import Reason
 
@@ -41,7 +41,11 @@ def with_categories(frame: Frame, kinds: Kinds, numbers: Mapping[int, Values], r
     """`ratings` are known to be answers on a scale."""
     if frame.verbatim:
         return kinds
-    categories = find_categories({column: values for column, values in numbers.items() if kinds[column] is None})
+    amounts = {column: values for column, values in numbers.items() if kinds[column] is None}
+    categories = find_categories(amounts)
+    clusterings = {column for column, values in amounts.items() if is_earlier_clustering(frame, column, values)}
+    if len(clusterings) == 1 < len(amounts):  # several, such as Segment 1 to Segment 4, are more likely counts
+        categories |= clusterings
     return [Reason.CATEGORY if at in categories and at not in ratings else kind for at, kind in enumerate(kinds)]
 
 
