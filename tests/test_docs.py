@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, slow_but
 from xlcluster.cli import main
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -20,7 +20,7 @@ def commands(name):
     return [line for block in blocks(name, "sh") for line in block.splitlines() if line.startswith("xlcluster ")]
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if commands(name)])
+@pytest.mark.parametrize("name", slow_but([name for name in PAGES if commands(name)], "README.md"))
 def test_what_a_page_shows_runs(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "xlcluster" / "examples", tmp_path / "xlcluster" / "examples")
     for class_list in ("class.txt", "turma.txt"):

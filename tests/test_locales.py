@@ -91,7 +91,12 @@ def unused_keys():
     endings = tuple(word for word in words if word.startswith("_") and len(word) > 1)
 
     def is_used(part):
-        return part.rstrip("_0123456789") in words or part in words or part.startswith(beginnings) or part.endswith(endings)
+        return (
+            part.rstrip("_0123456789") in words
+            or part in words
+            or part.startswith(beginnings)
+            or part.endswith(endings)
+        )
 
     keys = [key for key in all_phrases("en") if not key.startswith("formulas.functions.")]
     return [key for key in keys if not all(map(is_used, key.split(".")))]
@@ -106,7 +111,9 @@ def test_every_translated_function_is_one_that_workbooks_may_use():
     assert translated <= {name.removeprefix("_xlfn.") for name in FUNCTIONS} | {"TRUE", "FALSE"}
 
 
-@pytest.mark.parametrize(("code", "function"), [("pt", "MÉDIASE("), ("pt-PT", "MÉDIA.SE(")])
+@pytest.mark.parametrize(
+    ("code", "function"), [("pt", "MÉDIASE("), pytest.param("pt-PT", "MÉDIA.SE(", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("name", ["xyz", "shops", "customers", "farms"])
 def test_no_english_in_a_portuguese_workbook(name, code, function, tmp_path):
     """Apart from the Python and R, and the map's stored formulas and codes."""

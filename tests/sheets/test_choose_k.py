@@ -4,11 +4,11 @@ from sklearn import metrics
 
 import xlcluster
 from tests.support import (
-    AGAIN_IN_LIBREOFFICE,
     as_saved,
     blobs,
     calculate,
     edit,
+    needs_libreoffice,
     save,
 )
 from xlcluster.measures.quality import sample_rows
@@ -40,12 +40,18 @@ def test_the_suggestion_does_not_depend_on_max_k():
     assert result.k == widest.k
 
 
-@pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
-def test_a_large_table_has_sampled_silhouettes_and_says_so(engine, tmp_path):
+@pytest.mark.slow
+@needs_libreoffice
+def test_sampled_silhouettes_are_live(tmp_path):
+    path = save(xlcluster.choose_k(blobs(520), 3), tmp_path)
+    found = calculate(edit(path, input_data=[[9, 9]]), "libreoffice").agrees()
+    assert found["result_silhouette_by_k"] != pytest.approx(as_saved(path)["result_silhouette_by_k"])
+
+
+def test_a_large_table_has_sampled_silhouettes_and_says_so(tmp_path):
     points = blobs(520)
     result = xlcluster.choose_k(points, 3)
-    path = save(result, tmp_path)
-    found = calculate(path, engine).agrees()
+    found = as_saved(result.save(tmp_path / "book.xlsx"))
     sample = sample_rows(520, found.settings.silhouette_rows)
     labels = found["result_cluster_k_3"]
     assert found["result_silhouette_by_k"][1] == pytest.approx(metrics.silhouette_score(points[sample], labels[sample]))

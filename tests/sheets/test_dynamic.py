@@ -84,7 +84,7 @@ def test_large_data_gets_this_layout_with_two_columns_an_iteration_and_says_so()
 @pytest.mark.parametrize("rows", [40, 400, 1200])
 def test_no_formula_of_the_working_is_much_over_200_characters(rows, tmp_path):
     """For 4 variables and 4 clusters."""
-    found = as_saved(save(xlcluster.kmeans(blobs(rows, 4, 4), 4, layout="dynamic"), tmp_path))
+    found = as_saved(xlcluster.kmeans(blobs(rows, 4, 4), 4, layout="dynamic").save(tmp_path / "book.xlsx"))
     assert found.settings.distance_columns == (rows == 40)
     longest = max(found.stored.formulas[found.locate("cluster(1)").sheet].values(), key=len)
     assert len(longest) <= 225, longest

@@ -12,6 +12,7 @@ from tests.support import (
     calculate,
     edit,
     save,
+    slow_but,
 )
 from xlcluster.format.stored import CellError
 
@@ -38,7 +39,7 @@ def test_saved_values_read_in_pandas(xyz):
 
 
 @pytest.mark.parametrize("start", ["best", "kmeans++", "random", "partition", "rows:2,9,4", "column:g", "centroids"])
-@pytest.mark.parametrize("layout", ["steps", "dynamic"])
+@pytest.mark.parametrize("layout", slow_but(["steps", "dynamic"], "steps"))
 def test_every_start(start, layout, tmp_path):
     (tmp_path / "c.csv").write_text("a,b\n0,0\n3,-3\n-2,4\n")
     frame = pd.DataFrame(blobs(15), columns=["a", "b"]).assign(g=list("uvw") * 5)

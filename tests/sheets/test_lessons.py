@@ -41,7 +41,7 @@ def test_an_iteration_sheet_has_the_textbook_formulas(xyz):
         (10, 3, 2, {"start": "partition"}),
         (10, 3, 3, {"start": "rows:1,2,3", "lang": "pt"}),
         (150, 4, 3, {"scale": "zscore", "lang": "pt-PT", "iterations": 11}),
-        (1200, 12, 8, {"lang": "pt", "iterations": 2}),
+        pytest.param(1200, 12, 8, {"lang": "pt", "iterations": 2}, marks=pytest.mark.slow),
     ],
 )
 def test_a_steps_formula_is_short_and_stays_on_its_sheet(rows, variables, k, options, tmp_path):

@@ -6,13 +6,14 @@ from functools import cache
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.utils import coordinate_to_tuple
 
 import xlcluster
 from tests.excel_rules import xml_parts
 from tests.live import office
 from tests.sheets.methods import METHODS
 from tests.sheets.test_template import small_template
-from tests.support import as_saved, blobs, needs_libreoffice, save, slow_but
+from tests.support import as_saved, blobs, calculate, edit, needs_libreoffice, poisoned, save, slow_but
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.format.stored import CellError
 from xlcluster.notation.addresses import address, letters, parse_area
@@ -90,6 +91,22 @@ def test_it_opens_on_the_status_and_a_chart(name, book):
 def test_the_summary_states_the_scaling_and_the_start_or_linkage(name, book):
     words = book(name)[0].words("Summary")
     assert "Scaling: z-scores" in words and {"hierarchical": "Ward", "kmedoids": "PAM"}.get(name, "k-means++") in words
+
+
+def test_the_summary_says_when_logarithms_or_weights_are_in_use(tmp_path):
+    path = save(xlcluster.kmeans(FRAME.abs(), 3, scale="none", log=["sales"], weights={"staff": 2}), tmp_path)
+    for found in (as_saved(path), calculate(poisoned(path))):
+        assert "Scaling: none. Logarithms are taken first. The variables are weighted." in found.words("Summary")
+    words = calculate(edit(path, input_logs=[0, 0, 0], input_weights=[1, 1, 1])).words("Summary")
+    assert "Logarithms" not in words and "weighted" not in words
+
+
+@pytest.mark.parametrize(("name", "sheet"), [("medoids-en", "Distances"), ("farms-en", "Steps")])
+def test_a_matrix_prints_the_formula_of_two_different_rows(name, sheet, book):
+    found, workbook = book(name)
+    printed = [re.match(r"([A-Z]+\d+): =(SQRT|ABS|SUMPRODUCT)", str(value)) for value in found.sheet(sheet).values()]
+    row, column = coordinate_to_tuple(next(filter(None, printed))[1])
+    assert workbook[sheet].cell(row, column).data_type == "f" and found.sheet(sheet)[row - 1, column - 1] > 0
 
 
 @pytest.mark.parametrize("name", EVERY_BOOK)
@@ -188,7 +205,9 @@ def test_helper_figures_and_errors_stay_off_the_sheets_that_people_read(name, bo
         assert not [value for value in found.sheet(sheet).values() if isinstance(value, CellError)], sheet
 
 
-@pytest.mark.parametrize("name", ["xyz-en", "xyz-pt", "iris-en", "iris-pt", "customers-en", "customers-pt"])
+@pytest.mark.parametrize(
+    "name", slow_but(["xyz-en", "xyz-pt", "iris-en", "iris-pt", "customers-pt"], "xyz-en", "xyz-pt")
+)
 def test_nothing_is_called_standardised_unless_it_is(name, book):
     found, _ = book(name)
     titles = " ".join(entry.title for entry in found.document.map.entries)

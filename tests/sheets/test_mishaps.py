@@ -111,7 +111,7 @@ def test_sorting_whole_rows_never_moves_a_name_to_other_rows(method, options, tm
 
 @needs_libreoffice
 @pytest.mark.parametrize("lesson", slow_but([False, True], True))
-@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "dynamic", "sequential", "hierarchical"))
+@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "hierarchical"))
 def test_a_formula_typed_over_with_its_own_value_turns_the_status_red(method, lesson, tmp_path):
     """In every block that has a meaning or a result's name, of every round."""
     more = {"iterations": 3} if method in ("steps", "dynamic", "two-columns", "sequential") else {}
@@ -152,7 +152,7 @@ def test_a_working_cell_that_is_cleared_or_holds_text_is_never_ok(block, value, 
 
 
 @needs_libreoffice
-@pytest.mark.parametrize("method", WITH_REVIEW)
+@pytest.mark.parametrize("method", slow_but(WITH_REVIEW, "dynamic", "two-columns"))
 def test_recalculate_hard_straight_after_opening(method, tmp_path):
     """With a few hundred rows LibreOffice calculates in threads, which merely converting a file does not show."""
     more = {"spare_rows": None, "iterations": None, "layout": "dynamic"} if method in ("dynamic", "two-columns") else {}

@@ -5,7 +5,7 @@ import pytest
 
 import xlcluster
 from tests.sheets.methods import METHODS, labels_in
-from tests.support import AGAIN_IN_LIBREOFFICE, blobs, calculate, edit, save
+from tests.support import AGAIN_IN_LIBREOFFICE, blobs, calculate, edit, save, slow_but
 
 TIMESTAMPS = [[1.7e18, 1], [1.7e18, 2], [1.7e18, 900], [1.7e18, 901], [1.700000001e18, 1], [1.700000001e18, 2]]
 CASES = {
@@ -16,7 +16,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "hierarchical"))
 @pytest.mark.parametrize("case", CASES)
 def test_sizes_and_sse(case, method, engine, tmp_path):
     values, sizes, sse = CASES[case]

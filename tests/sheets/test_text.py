@@ -14,13 +14,14 @@ from tests.support import (
     calculate,
     cells_of,
     save,
+    slow_but,
 )
 
 NAMES = ["=1+1", "#N/A", "_x000D_", "<b>&\"'", "a\x01b", "+1"]
 
 
 @pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", slow_but(METHODS, "steps", "hierarchical"))
 def test_users_text_stays_text(method, engine, tmp_path):
     # The spreads differ, so the headings are also quoted within the summary's formula.
     frame = pd.DataFrame(blobs(6) * [1, 100], NAMES, ["=A1", '@x"&{y}']).assign(kind=["=2", ">1", "*"] * 2)

@@ -60,7 +60,7 @@ def test_before_and_after_an_edit(method, engine, tmp_path):
 
 
 @pytest.mark.parametrize("case", HARD_DATA)
-@pytest.mark.parametrize("method", slow_but(WITH_REVIEW, "steps", "sequential", "two-columns"))
+@pytest.mark.parametrize("method", slow_but(WITH_REVIEW, "steps", "two-columns"))
 def test_hard_data(method, case, tmp_path):
     result = WITH_REVIEW[method](*HARD_DATA[case], scale="none")
     found = calculate(save(result, tmp_path)).agrees()
