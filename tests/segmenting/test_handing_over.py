@@ -56,6 +56,10 @@ def test_the_table_stays_right_when_it_is_sorted_and_the_data_is_then_edited(cus
     assert xlcluster.verify(tmp_path / "sorted.xlsx").ok
 
 
+def test_numeric_codes_with_spare_rows_are_verified(customers, tmp_path):
+    assert xlcluster.verify(save(xlcluster.kmeans(customers[:20], 2, spare_rows=2), tmp_path)).ok
+
+
 def test_a_row_listed_twice_turns_the_status_red(source, tmp_path):
     path = type_over(save(xlcluster.kmeans(source, 2), tmp_path), "Results", (4, 0), 2)
     assert "row number on the Results sheet" in calculate(path, "formualizer")["result_status"]

@@ -268,7 +268,7 @@ def echo(
     present = tuple(axis for axis in axes if axis)
     values = source.array[tuple(slice(axis.size) for axis in present)] if present else source.values
     formula = f"{source[present]}"
-    is_text = source.values.dtype == object or look == "text"
+    is_text = source.values.dtype == object or look in ("text", "header")
     if source.kind == "input" and is_text:
         # A bare reference to an empty cell would show 0.
         formula += '&""'
