@@ -100,3 +100,9 @@ def test_tail_probabilities_match_scipy(statistic, first, second):
     between = first % 49 + 1
     expected = stats.f.sf(statistic, between, second)
     assert tails.f_ratio(statistic, between, second) == pytest.approx(expected, rel=1e-6, abs=1e-200)
+
+
+@pytest.mark.parametrize("spread", [1e2, 5e2, 1e4, 3e4])
+def test_the_components_of_unscaled_data_with_one_huge_variable_are_verified(tmp_path, spread):
+    rows = np.random.default_rng(0).normal(size=(22, 4)) * [1, spread, 1, 1]
+    assert xlcluster.verify(save(xlcluster.kmeans(rows, 2, scale="none"), tmp_path)).ok

@@ -12,7 +12,7 @@ FEWEST_VARIABLES = 4  # with fewer, two of them make a fair picture
 # Together they raise the matrix to the power 512, which tells apart two components that differ by 2% in variance.
 SQUARINGS = 4
 MULTIPLICATIONS = 32
-NEGLIGIBLE = 1e-9  # of the total variance
+NEGLIGIBLE = 1e-5  # of the total variance; a smaller remainder keeps too few digits for two programs to agree
 
 
 @dataclass(frozen=True, kw_only=True)
