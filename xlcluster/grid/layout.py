@@ -19,6 +19,7 @@ from xlcluster.notation.addresses import Area
 _GUTTER_WIDTH = 2
 _WIDEST_FOR_HEADING = 20
 _LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
+_CODE_LETTERS_PER_DIGIT = 0.93  # printed formulas are in a fixed-width font, which is wider
 _TYPICAL_ADDRESS = "x" * 11
 _TALL_ROWS = {"title": 26, "status": 32}
 _LONG_TABLE = 30  # rows, past which a table may take several printed pages
@@ -122,7 +123,7 @@ class _Placer:
             if part.on_one_line:
                 return cell, 1
             sample = MENTION.sub(_TYPICAL_ADDRESS, part.block.stretches()[-1].template)
-            return cell, math.ceil(min(len(sample) + 8, LONGEST_PRINTED) / (width * _LETTERS_PER_DIGIT))
+            return cell, math.ceil(min(len(sample) + 8, LONGEST_PRINTED) / (width * _CODE_LETTERS_PER_DIGIT))
         if isinstance(part.words, Block):
             part.words.look = part.look
             return part.words, part.lines or _lines_needed(str(part.words.value), width)

@@ -35,6 +35,9 @@ def print_formulas(book: Book) -> None:
         place = book.places[block.serial]
         # Where the template changes on the way down, the first rows only copy a starting state.
         rows, columns, template = max(block.stretches(), key=lambda stretch: stretch.rows.start)
-        formula = translate(resolve(book.places, template, block).at(rows.start, columns.start), book.language)
-        words = f"{address(place.row + rows.start, place.column + columns.start)}: ={formula}"
+        # A matrix of pairs starts with a row against itself, which teaches nothing and may be an empty cell.
+        is_of_pairs = block.rows and block.columns and block.rows.name == block.columns.name
+        row = rows[1] if is_of_pairs and len(rows) > 1 and rows.start == columns.start else rows.start
+        formula = translate(resolve(book.places, template, block).at(row, columns.start), book.language)
+        words = f"{address(place.row + row, place.column + columns.start)}: ={formula}"
         cell.values[0, 0] = words if len(words) <= LONGEST_PRINTED else words[: LONGEST_PRINTED - 1] + "…"
