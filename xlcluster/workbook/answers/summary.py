@@ -16,6 +16,7 @@ from xlcluster.workbook.answers.variation import Totals
 from xlcluster.workbook.checks import traffic_light
 from xlcluster.workbook.draft import Draft, Page, Words, literal
 from xlcluster.workbook.inputs.space import Space
+from xlcluster.workbook.inputs.transforms import Transforms
 
 _SCREEN_COLUMNS = 13
 _STATED_CHOICES = ("distance", "linkage", "cut", "start")
@@ -106,12 +107,25 @@ def _choices(draft: Draft, space: Space) -> Block:
             is_as_chosen = f"{scale}={draft.text(f'scales.{plan.settings.scale}')}"
             chosen = chosen._replace(formula=f"IF({is_as_chosen},{chosen.formula},{scaling.formula})")
         scaling = chosen
+    if space.scaled:
+        scaling = _with_transforms(draft, space.scaled.transforms, scaling)
     facts = [(key, plan.choices[key]) for key in _STATED_CHOICES if key in plan.choices]
     facts += [("source", plan.source)] if plan.settings.example else []
     others = " ".join(draft.say("about.fact", name=Message(f"about.{key}"), value=value) + "." for key, value in facts)
     words = draft.words("one_after_another", first=scaling, second=others)
     words = words if plan.settings.has_means else Words(literal(others), others)
     return calc("choices", (), words.formula, words.value)
+
+
+def _with_transforms(draft: Draft, transforms: Transforms, scaling: Words) -> Words:
+    """Without these words, "Scaling: none" would say that the data is clustered as it stands."""
+    for key, cells, neutral in (("logged", transforms.logs, 0), ("weighted", transforms.weights, 1)):
+        if cells:
+            words = draft.words(key)
+            formula = f'{scaling.formula}&IF(COUNTIF({cells},{neutral})<ROWS({cells})," "&{words.formula},"")'
+            is_used = (cells.array != neutral).any()
+            scaling = Words(formula, f"{scaling.value} {words.value}" if is_used else scaling.value)
+    return scaling
 
 
 def _notices(draft: Draft, notices: list[Notice]) -> Block:
