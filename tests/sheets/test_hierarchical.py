@@ -121,7 +121,7 @@ def test_with_no_cut_given_the_highest_pseudo_f_is_taken_and_stated(rows, centre
     assert best > 2
     assert adjusted_rand_score(found["result_cluster"], fcluster(tree, best, "maxclust")) == 1
     assert found["pseudo_f"][rows - best - 1] == pytest.approx(scores[best])
-    assert f"Clusters: {best}, which has the highest pseudo-F from 2 to {most}" in found["result_status"]
+    assert f"Clusters: {best}, the cut with the highest pseudo-F for k up to {most}" in found["result_status"]
 
 
 @pytest.mark.parametrize(
