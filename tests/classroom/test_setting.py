@@ -113,6 +113,8 @@ def test_same_data_sets_a_books_example_from_its_own_start(tmp_path):
     assert key["centroid(2)"].tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
     assert key[f"centroid({made.steps})"] == pytest.approx(np.array([[11 / 3, 9], [7, 13 / 3], [1.5, 3.5]]))
     assert mark(do_kmeans(path), tmp_path).total == 100
+    with ZipFile(path) as archive:
+        assert not any(b"AVERAGEIF(" in archive.read(name) for name in archive.namelist())
 
 
 def test_an_example_with_tied_pairs_is_set_with_a_warning(tmp_path):

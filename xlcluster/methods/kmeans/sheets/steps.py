@@ -85,6 +85,9 @@ def _declare(
 
     if isinstance(last, FirstClusters) and not earlier:
         formula = space.to_scale(last.given)
+    elif number == 1 and draft.settings.role and draft.settings.start == "rows":
+        # An exercise gives these centroids, and the usual formula would answer the next iteration's step.
+        formula = f"INDEX({points},MATCH({ids},{before},0))"
     else:
         kept = f"{last.centroids}" if isinstance(last, _Sheet) else f"AVERAGE({points})"
         formula = f"IF({sizes_before}=0,{kept},AVERAGEIF({before},{ids},{points}))"
