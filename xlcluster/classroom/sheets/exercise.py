@@ -73,6 +73,8 @@ def _add_front(draft: Draft, paper: Paper) -> None:
         constant(title("code"), (), paper.code, name=keys.CODE_NAME),
     ]
     rules = [f"order.{draft.settings.method}", "use_formulas", "marks", "keep_layout"]
+    if any(step.key == "statistics" for step in draft.steps):
+        rules.insert(0, "order.scaled")
     page = exercise_page(draft, "exercise", "front")
     page.note = say(f"classroom.roles.{draft.settings.role}")
     page.add(
