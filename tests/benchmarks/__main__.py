@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xlcluster
 
-NAMES = ("reading", "writing", "editing", "recalculation", "auditing", "features", "analysis")
+NAMES = ("reading", "writing", "editing", "recalculation", "auditing", "features", "analysis", "distances")
 
 
 def run_one(name, *cases):

@@ -69,7 +69,7 @@ def measure(folder, *names):
     if unknown := set(names) - CASES.keys():
         sys.exit(f"There is no case {', '.join(sorted(unknown))}. Choose from: {', '.join(CASES)}")
     baseline = _check_out(BASELINE, folder / "baseline")
-    _waits(xlcluster.example("xyz").save(folder / "warm-up.xlsx"))
+    waits_for(xlcluster.example("xyz").save(folder / "warm-up.xlsx"))
     gains = {}
     for name in names or CASES:
         gains[name] = yield from _compare(name, CASES[name], baseline, folder)
@@ -84,8 +84,8 @@ def _compare(name, case, baseline, folder):
     data = table(folder, case.rows, case.variables, CLUSTERS, case.spread)
     points = np.loadtxt(data, delimiter=",", skiprows=1)
     pasted = points if case.method == "template" else None
-    then = _waits(_write(case, data, baseline, folder / "then.xlsx"), pasted)
-    now = _waits(_write(case, data, Path(xlcluster.__file__).parent.parent, folder / "now.xlsx"), pasted)
+    then = waits_for(_write(case, data, baseline, folder / "then.xlsx"), pasted)
+    now = waits_for(_write(case, data, Path(xlcluster.__file__).parent.parent, folder / "now.xlsx"), pasted)
     gain = then.edit / now.edit
     yield Figure(f"{name}: an edit, {then.edit:.3f} s at {BASELINE} / {now.edit:.3f} s", gain, at_least=case.goal)
     label = f"{name}: opening, {now.opening:.2f} s / {then.opening:.2f} s at {BASELINE}"
@@ -93,7 +93,7 @@ def _compare(name, case, baseline, folder):
     if case.method == "kmeans" and name in MAIN_CASES:
         plan = xlcluster.kmeans(points, **_keywords(case)).plan
         write_bare(folder / "bare.xlsx", points, plan.inputs["input_start"][:CLUSTERS], plan.settings.iterations)
-        bare = _waits(folder / "bare.xlsx", has_values=False)
+        bare = waits_for(folder / "bare.xlsx", has_values=False)
         label = f"{name}: an edit / {bare.edit:.3f} s for its {plan.settings.iterations} iterations in a bare workbook"
         yield Figure(label, now.edit / bare.edit, at_most=BARE_GOAL)
     return gain
@@ -125,7 +125,7 @@ def _write(case, data, source, path):
     return path
 
 
-def _waits(path, pasted=None, has_values=True):
+def waits_for(path, pasted=None, has_values=True):
     do = office()
 
     def open_afresh():

@@ -35,7 +35,7 @@ def add_answer_codes(draft: Draft, data: Data, pairs: Pairs) -> Block:
     draft.checks.require("inputs", "no_gaps", f"COUNTA({cells})=ROWS({cells})*COLUMNS({cells})")
     draft.checks.require("inputs", "yes_or_no", f"MIN({codes})>=0")
 
-    explanation: list[Item] = [draft.section("answer_codes", codes), Columns([yes]), Columns([no])]
+    explanation: list[Item] = [draft.section("answer_codes"), Columns([yes]), Columns([no])]
     page = _place(draft, data, explanation, Columns([codes]))
     page.highlights.append(Highlight([codes], f"{codes}<0", "bad"))
     data.page.highlights.append(Highlight([cells], f'{cells}=""', "bad"))
