@@ -74,7 +74,7 @@ def test_a_lesson_has_at_most_five_tabs_besides_its_rounds(method, rows, tmp_pat
     path = save(result, tmp_path)
     tabs = list(calculate(path).agrees().stored.values)
     besides = [tab for tab in tabs if not re.fullmatch(r"Iterations|(Iteration|Pass|k =) \d+", tab)]
-    assert len(besides) <= 5 + (method == "kmedoids"), besides  # its rounds begin with a sheet of distances
+    assert len(besides) <= 5, besides
     assert xlcluster.verify(path).ok
 
 

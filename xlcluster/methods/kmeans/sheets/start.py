@@ -18,6 +18,7 @@ from xlcluster.workbook.iterating.start_inputs import check_centroids, starting_
 class FirstClusters:
     given: Block
     formula: str  # of each row's cluster before the first iteration; empty for a start from centroids
+    has_one_row_each: bool
 
 
 def row_input(settings: KMeansSettings) -> RowInput | None:
@@ -47,4 +48,4 @@ def add_start(draft: Draft, settings: KMeansSettings, space: Space, clusters: Cl
         draft.checks.require("inputs", "start_partition", f"{counted}=ROWS({own})")
         formula = f"{own}"
     add_settings(draft, space, [*draft.section(f"start_{settings.start}"), Columns(columns)])
-    return FirstClusters(given=given, formula=formula)
+    return FirstClusters(given=given, formula=formula, has_one_row_each=settings.start == "rows")

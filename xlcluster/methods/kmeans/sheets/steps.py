@@ -85,8 +85,7 @@ def _declare(
 
     if isinstance(last, FirstClusters) and not earlier:
         formula = space.to_scale(last.given)
-    elif number == 1 and draft.settings.role and draft.settings.start == "rows":
-        # An exercise gives these centroids, and the usual formula would answer the next iteration's step.
+    elif isinstance(last, FirstClusters) and last.has_one_row_each:
         formula = f"INDEX({points},MATCH({ids},{before},0))"
     else:
         kept = f"{last.centroids}" if isinstance(last, _Sheet) else f"AVERAGE({points})"

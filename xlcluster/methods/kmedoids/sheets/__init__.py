@@ -68,6 +68,8 @@ def add_answers(draft: Draft, working: Working) -> None:
     pairs = working.pairs
     space = pairs.space
     last = working.sheets[-1]
+    # The distances keep a tab of their own, in place of the settings.
+    draft.lesson_homes |= dict.fromkeys(("settings", "scaled", "codes"), "summary")
     working.pair_slot += one_pair(draft, pairs)
     log = declare_log(draft, pairs, working.sheets)
     members = membership(draft, space, working.clusters, last.labels)
