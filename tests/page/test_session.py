@@ -45,6 +45,7 @@ def test_the_command_shown_writes_the_same_workbook(method, ask):
     seen = ask("look", **request)
     assert sum(map(int, seen["outcome"]["clusters"]["sizes"][1:])) == 9
     assert len(seen["outcome"]["chart"]["points"]) == 9
+    assert len(set(seen["outcome"]["chart"]["axes"])) == 2
     written = ask("workbook", **request)
     assert written["share"] == 1
     assert main(shlex.split(seen["command"])[1:]) == 0
@@ -107,8 +108,9 @@ def test_medoids_are_shown_by_name_and_in_their_own_words(ask):
     assert outcome["chart"]["bars"] == [3, 3]
 
 
-def test_each_centre_is_drawn_amid_its_rows_on_the_principal_components(ask):
-    chart = ask("look", values={"k": "3", "log": "Sales"})["outcome"]["chart"]
+@pytest.mark.parametrize("method", ["kmeans", "hierarchical"])
+def test_each_centre_is_drawn_amid_its_rows_on_the_principal_components(method, ask):
+    chart = ask("look", method=method, values={"k": "3", "log": "Sales", "sample": "12"})["outcome"]["chart"]
     assert chart["axes"][0].startswith("Component 1")
     points = np.array(chart["points"])
     assert np.allclose(chart["centres"], [points[points[:, 2] == cluster].mean(axis=0) for cluster in (1, 2, 3)])

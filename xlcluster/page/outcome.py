@@ -74,7 +74,12 @@ def _chart(result: Result, say: Language) -> dict[str, object]:
     settings = result.plan.settings
     if not settings.has_means:  # nor anywhere to plot a row
         return {"title": say("page.sizes_chart"), "bars": result.sizes.tolist()}
-    titles, rows, middles = _on_components(result, say) if settings.components else _on_variables(result)
+    plotted = list(settings.chart_variables)
+    has_components = settings.components
+    if len(set(plotted)) < min(len(result.variables), 2):  # the workbook has no scatter chart, so it chose none
+        plotted = [0, 1]
+        has_components = len(result.variables) >= components.FEWEST_VARIABLES
+    titles, rows, middles = _on_components(result, say) if has_components else _on_variables(result, plotted)
     points = np.column_stack([rows, result.labels])
     centres = np.column_stack([middles, np.arange(1, result.k + 1)])
     if len(result.variables) == 1:
@@ -92,9 +97,8 @@ def _chart(result: Result, say: Language) -> dict[str, object]:
     }
 
 
-def _on_variables(result: Result) -> tuple[list[str], Floats, Floats]:
+def _on_variables(result: Result, plotted: list[int]) -> tuple[list[str], Floats, Floats]:
     """The axes' titles, and where the rows and the centres stand on them."""
-    plotted = list(result.plan.settings.chart_variables)
     return [result.variables[at] for at in plotted], result.table.values[:, plotted], result.centroids[:, plotted]
 
 
