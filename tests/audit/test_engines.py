@@ -37,6 +37,22 @@ def test_an_edited_workbook_verifies_in_libreoffice(xyz):
     assert (report.ok, report.engine) == (True, "libreoffice")
 
 
+@needs_libreoffice
+def test_a_gap_filled_with_the_mean_verifies_in_libreoffice(tmp_path):
+    rows = abs(blobs(10, 4, seed=1))
+    rows[[1, 4, 6, 8], [0, 1, 2, 3]] = float("nan")
+    result = xlcluster.kmeans(rows, 2, missing="mean", scale="zscore", log="1", lesson=True)
+    path = result.save(tmp_path / "gaps.xlsx")
+    assert xlcluster.verify(path, "libreoffice").differences == []
+
+
+def test_a_saved_text_that_lost_its_last_space_is_not_stale(tmp_path):
+    table = {"name": ["a", "b", "c", "d"], "x": [1, 2, 8, 9.5]}
+    path = edit(xlcluster.kmeans(table, 2, lesson=True).save(tmp_path / "t.xlsx"), input_names={(0, 0): "a "})
+    stored = read(tmp_path / "t.xlsx")
+    assert compare(stored, recalculate(read(path), "formualizer"), "formualizer").differences == []
+
+
 def test_a_large_tree_is_not_given_to_formualizer_unasked(tmp_path, monkeypatch):
     monkeypatch.setattr("xlcluster.audit.verify.MAX_MERGED_IN_FORMUALIZER", 7)
     monkeypatch.setattr("xlcluster.audit.verify.libreoffice_program", lambda: None)

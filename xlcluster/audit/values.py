@@ -17,6 +17,9 @@ from xlcluster.notation.addresses import Cell
 
 # Blocks that undo the scaling.
 _UNSCALED = ("blocks.original_mean", "blocks.original_group_centre")
+# It ranks the values that are not 0, and a value at the mean is 0 in one program and rounding dust in another.
+# It only sizes the allowance for ties, so its saved value is no result.
+_UNSTEADY = "blocks.small_value"
 
 
 @dataclass(kw_only=True)
@@ -37,8 +40,8 @@ class ValueChecks:
 
     def check_saved(self, block: Sequence[Region]) -> None:
         """The regions are the parts of one block."""
-        sheet = block[0].sheet
-        self._check_saved(sheet, [(region, cell) for region in block for cell in region.cells()])
+        if block[0].entry.phrase != _UNSTEADY:
+            self._check_saved(block[0].sheet, [(region, cell) for region in block for cell in region.cells()])
 
     def check_saved_by_column(self, region: Region) -> None:
         """With no map to tell the blocks, each column's numbers are taken to be alike."""
@@ -77,6 +80,8 @@ class ValueChecks:
             fresh = calculated[cell]
             if fresh == saved[cell] or agree(fresh, saved[cell]) or (is_blank(fresh) and not self.is_green):
                 continue
+            if isinstance(fresh, str) and fresh.strip() == saved[cell]:
+                continue  # LibreOffice trims a saved text that it has not recalculated
             slack = slack or self.slack.among(_values(calculated, cells))
             margin = self.slack.of_unscaling if region.entry.phrase in _UNSCALED else 0.0
             if not agree(fresh, saved[cell], slack + margin):
