@@ -95,3 +95,17 @@ def test_sample_z_scores_are_in_the_drop_down_and_divide_by_n_less_1(tmp_path):
     assert as_saved(path)["point"] == pytest.approx((data - data.mean(axis=0)) / data.std(axis=0))
     edited = calculate(edit(path, input_scale="z-scores with n - 1"), "formualizer").agrees()
     assert edited["point"] == pytest.approx((data - data.mean(axis=0)) / data.std(axis=0, ddof=1))
+
+
+def test_a_gap_filled_with_the_mean_leaves_a_constant_constant(tmp_path):
+    rows = np.array([[1 + row % 2 * 9 + row / 50, 0.1] for row in range(7)])
+    rows[2, 1] = np.nan
+    options = {"missing": "mean", "log": "all", "scale": "zscore"}
+    result = xlcluster.kmeans(rows, 2, **options)
+    assert result.sse == pytest.approx(xlcluster.kmeans(rows[:, :1], 2, **options).sse)
+    assert xlcluster.verify(save(result, tmp_path)).ok
+
+
+def test_a_variable_of_weight_0_tells_no_rows_apart():
+    with pytest.raises(InputError, match="distinct rows is 2"):
+        xlcluster.kmeans([[1, 5], [1, 9], [2, 3], [2, 20]], 3, weights={"2": 0})

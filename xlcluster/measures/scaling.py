@@ -159,8 +159,11 @@ def scaling(
 
 
 def _means(values: Floats) -> Floats:
+    """A constant's mean is the constant itself, or a gap that it fills would make the variable vary."""
     known = ~np.isnan(values)
-    return np.asarray(np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+    means = np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+    low = values.min(axis=0, where=known, initial=np.inf)
+    return np.where(low == values.max(axis=0, where=known, initial=-np.inf), low, means)
 
 
 def one_dominates(variances: Floats) -> bool:

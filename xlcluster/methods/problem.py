@@ -137,7 +137,9 @@ class Problem:
 
     @cached_property
     def distinct(self) -> int:
-        return len(arrays.distinct_rows(self.points.array))
+        """Rows that differ only in a variable of weight 0 are alike."""
+        points = self.points.array
+        return len(arrays.distinct_rows(points if self.weights.all() else points[:, self.weights > 0]))
 
     def random(self) -> np.random.Generator:
         return np.random.default_rng(self.options.seed)

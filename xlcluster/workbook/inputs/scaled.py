@@ -121,7 +121,11 @@ def _prepared(draft: Draft, data: Data, points: Points, transforms: Transforms) 
     scaling = points.scaling
     means = scaling.filled.sum(axis=0) / max(len(scaling.filled), 1)
     title = "original_mean" if transforms.logs else "mean"
-    mean = calc(title, (data.variable,), f"AVERAGE({cells})", means, when=[data.variable_used])
+    formula = f"AVERAGE({cells})"
+    if draft.settings.fills_gaps:
+        # The average of a constant can be off in its last digit, and scaling would magnify that.
+        formula = f"IF(MIN({cells})=MAX({cells}),MIN({cells}),{formula})"
+    mean = calc(title, (data.variable,), formula, means, when=[data.variable_used])
     original = cells
     if draft.settings.fills_gaps:
         formula = f"IF(ISNUMBER({cells}),{cells},{mean})"
