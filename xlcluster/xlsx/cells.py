@@ -61,7 +61,7 @@ def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[by
     strips.sort(key=lambda strip: strip.place.column)
     step = max(_CELLS_AT_ONCE // max(sheet.next_column, 1), 200)
     for top in range(0, sheet.next_row, step):
-        rows = [[_row_tag(sheet, row)] for row in range(top, min(top + step, sheet.next_row))]
+        rows = _empty_rows(sheet, top, min(top + step, sheet.next_row))
         for strip in strips:
             strip.append_to(rows, top)
         yield ("</row>".join(map("".join, rows)) + "</row>").encode()
@@ -88,9 +88,13 @@ def cache(values: NDArray[Any], as_text: bool) -> str:
     return f"<strCache>{body}</strCache>" if as_text else f"<numCache><formatCode>General</formatCode>{body}</numCache>"
 
 
-def _row_tag(sheet: Sheet, row: int) -> str:
-    height = sheet.heights.get(row)
-    return f'<row r="{row + 1}" ht="{height}" customHeight="1">' if height else f'<row r="{row + 1}">'
+def _empty_rows(sheet: Sheet, top: int, stop: int) -> list[list[str]]:
+    """For each row, a list that holds its opening tag."""
+    rows = [[f'<row r="{number}">'] for number in row_numbers(top, stop)]
+    for row, height in sheet.heights.items():
+        if top <= row < stop:
+            rows[row - top] = [f'<row r="{row + 1}" ht="{height}" customHeight="1">']
+    return rows
 
 
 class _Strips:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 
 from openpyxl.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
@@ -99,11 +100,13 @@ def _fill(colour: str) -> PatternFill:
     return PatternFill("solid", start_color=colour, end_color=colour)
 
 
+@cache
 def highlight_style(look: str) -> DifferentialStyle:
     colour, fill = _HIGHLIGHTS[look]
     return DifferentialStyle(font=Font(color=colour), fill=_fill(fill) if fill else None)
 
 
+@cache
 def cluster_style(cluster: int) -> DifferentialStyle:
     return DifferentialStyle(fill=_fill(tint(cluster)))
 
