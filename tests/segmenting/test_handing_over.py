@@ -98,6 +98,14 @@ def test_an_exports_clusters_are_not_clustered_again(source, tmp_path):
     assert "cluster" in xlcluster.kmeans(tmp_path / "out.csv", 5, columns="Milk,cluster").variables
 
 
+def test_a_data_frames_long_codes_and_gaps_are_exported_as_they_are(tmp_path):
+    codes = 2**60 + np.array([1, 8, 30])
+    frame = pd.DataFrame({"id": codes, "x": [1.5, 2.5, 9.5], "visits": pd.array([None, 4, 7], dtype="Int64")})
+    path = xlcluster.kmeans(frame, 2, columns="x").export(tmp_path / "out.csv")
+    table = pd.read_csv(path, keep_default_na=False)
+    assert (table.id.tolist(), table.visits.tolist()) == (codes.tolist(), ["", "4", "7"])
+
+
 def test_a_portuguese_export_reads_back_the_same(customers, source, tmp_path):
     xlcluster.kmeans(source, 2, lang="pt").export(tmp_path / "saída.csv")
     table = pd.read_csv(tmp_path / "saída.csv", sep=";", decimal=",")

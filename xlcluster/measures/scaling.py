@@ -163,7 +163,7 @@ def _means(values: Floats) -> Floats:
     known = ~np.isnan(values)
     means = np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
     low = values.min(axis=0, where=known, initial=np.inf)
-    return np.where(low == values.max(axis=0, where=known, initial=-np.inf), low, means)
+    return np.asarray(np.where(low == values.max(axis=0, where=known, initial=-np.inf), low, means))
 
 
 def one_dominates(variances: Floats) -> bool:

@@ -14,6 +14,7 @@ from xlcluster.language import InputError
 from xlcluster.reading.cells.addresses import parse_bounds
 from xlcluster.reading.cells.forms import Form, is_present
 from xlcluster.reading.cells.grid import (
+    LONG_CODE,
     MAX_LINES,
     Grid,
     check_size,
@@ -157,7 +158,9 @@ def _column_grid(cells: Any) -> Grid:
     dtype = getattr(cells, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "iuf" and cells.ndim == 1:
         check_size(len(cells))
-        return grid_of_numbers(np.asarray(cells, np.float64)[:, None])
+        values = np.asarray(cells, np.float64)
+        if dtype.kind == "f" or (np.abs(values) < LONG_CODE).all():
+            return grid_of_numbers(values[:, None])
     rows = [[cell] for cell in islice(cells, MAX_LINES + 1)]
     check_size(len(rows))
     return grid_of_objects(rows, range(1, len(rows) + 1))

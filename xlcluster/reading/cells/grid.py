@@ -24,6 +24,7 @@ Values = NDArray[np.float64]
 Picks = slice | Sequence[int] | NDArray[Any]
 UNSAVED = object()  # stands for a formula with no saved value
 MAX_LINES = MAX_ROWS + 1000  # room for titles and notes
+LONG_CODE = 10**15  # a spreadsheet would lose the last digits of a whole number from here up
 MAX_COLUMNS = 2**14  # as in a spreadsheet
 
 
@@ -205,11 +206,11 @@ def _spread(flat: NDArray[Any], written: Mask, blank: object) -> NDArray[Any]:
 
 def _plain(cell: object) -> object:
     """A float, a string or UNSAVED."""
-    if cell is None:
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):  # the gaps of pandas
         return math.nan
     if cell is UNSAVED:
         return cell
-    if isinstance(cell, int | np.integer) and (isinstance(cell, bool) or abs(int(cell)) >= 10**15):
+    if isinstance(cell, int | np.integer) and (isinstance(cell, bool) or abs(int(cell)) >= LONG_CODE):
         return str(cell)  # a long identifier keeps every digit
     if not isinstance(cell, str | np.timedelta64) and isinstance(cell, Real | Decimal):
         return float(cell)
