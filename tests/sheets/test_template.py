@@ -6,9 +6,10 @@ import numpy as np
 import openpyxl
 import pytest
 from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import StandardScaler
 
-from tests.live import edited_live
+from tests.live import edited_live, office
 from tests.support import (
     FAST_ENGINES,
     blobs,
@@ -92,3 +93,20 @@ def test_the_whole_template_filled_to_the_brim_in_an_open_libreoffice(tmp_path):
     path = save(template(Language("en")), tmp_path)
     [(labels, ok)] = edited_live(path, [pasting], ["result_cluster", "checks_ok"])
     assert ok == [[1]] and np.ravel(labels).tolist() == expected_clusters(values, 8)
+
+
+@pytest.mark.slow
+@needs_libreoffice
+def test_silhouettes_follow_pasted_names_and_survive_a_hard_recalculation(tmp_path):
+    values = blobs(20, 2, 3)
+    do = office()
+    do("open", save(template(Language("en")), tmp_path))
+    do("paste", "input_data", values)
+    do("paste", "input_clusters", [["A"], ["B"], ["C"]])
+    do("recalculate")
+    found = [do("read", "result_silhouette")]
+    do("recalculate_hard")
+    found.append(do("read", "result_silhouette"))
+    do("close")
+    expected = silhouette_score(StandardScaler().fit_transform(values), expected_clusters(values, 3))
+    assert np.ravel(found).tolist() == pytest.approx([expected, expected])

@@ -44,7 +44,8 @@ def near_clusters(
     to_means = calc("squared_distance", (point, cluster), SQUARED.formula(points, means), squares)
 
     spreads = arrays.ratio(arrays.scatter(array, own, known).sum(axis=1), arrays.sizes(own, cluster.size))
-    formula = f"AVERAGEIF({labels},{ids},{to_means})"
+    # Averaging `to_means` instead makes LibreOffice's threads see a circular reference in Recalculate Hard.
+    formula = f"SUMPRODUCT(({labels}={ids})*({points}-{means})^2)/COUNTIF({labels},{ids})"
     variances = calc("variance", (None, cluster), formula, spreads, "reach", when=[is_compared], otherwise=f"{FAR:.0E}")
     numbers = echo(ids, (None, cluster))
     is_own = placed(own, rows, point.size)[:, None] == ids.array

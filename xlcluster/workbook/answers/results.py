@@ -101,7 +101,9 @@ def _add_silhouettes(
         matrix=matrix or own_matrix,
     )
     cluster = members.clusters.axis
-    scores = silhouettes(draft, compared, members.labels, cluster.twin(min(cluster.size, MAX_CLUSTERS)))
+    scores = silhouettes(
+        draft, compared, members.labels, cluster.twin(min(cluster.size, MAX_CLUSTERS)), draft.checks.ok
+    )
     scores.scores.meaning = "silhouette"
     scores.overall.name = "result_silhouette"
     table = Columns([*space.data.row_headings(), *scores.columns, own_matrix], freeze=1)

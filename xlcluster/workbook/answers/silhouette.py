@@ -46,7 +46,7 @@ def matrix_if_few(points: Block, distance: Distance) -> Block | None:
     return distance_triangle(points, distance) if len(points.values) <= FEW_ROWS else None
 
 
-def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis) -> Silhouettes:
+def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis, has_labels: Flag = None) -> Silhouettes:
     """Defined when two or more clusters have rows, and every row is in one of those along `cluster`."""
     point = labels.rows
     assert point
@@ -55,7 +55,8 @@ def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis) 
     counts = arrays.sizes(array, cluster.size)[: cluster.size]
     is_defined = np.count_nonzero(counts) >= 2 and counts.sum() == len(array)
     array = array * is_defined
-    sizes = calc("size", (cluster,), f"COUNTIF({labels},{ids})", counts)
+    # After a paste of cluster names, LibreOffice misses a change that comes through the labels alone.
+    sizes = calc("size", (cluster,), f"COUNTIF({labels},{ids})", counts, when=[has_labels], otherwise="0")
     formula = f'IF(AND(COUNTIF({sizes},">0")>=2,SUM({sizes})=COUNT({labels})),1,0)'
     defined = calc("silhouette_defined", (), formula, bool(is_defined))
     is_compared = calc("compared", (cluster,), f"IF({sizes}>0,{defined},0)", (counts > 0) & is_defined)
