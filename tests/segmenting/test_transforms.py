@@ -109,3 +109,10 @@ def test_a_gap_filled_with_the_mean_leaves_a_constant_constant(tmp_path):
 def test_a_variable_of_weight_0_tells_no_rows_apart():
     with pytest.raises(InputError, match="distinct rows is 2"):
         xlcluster.kmeans([[1, 5], [1, 9], [2, 3], [2, 20]], 3, weights={"2": 0})
+
+
+def test_summary_says_when_the_start_was_best_for_other_weights(tmp_path):
+    path = save(xlcluster.kmeans(blobs(12), 2, weights="1=2", lesson=True), tmp_path)
+    assert "other logarithms or weights" not in calculate(poisoned(path), "formualizer").words("Summary")
+    edited = calculate(edit(path, input_weights=[3, 1]), "formualizer")
+    assert "other logarithms or weights" in edited.words("Summary")

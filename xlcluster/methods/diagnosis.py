@@ -29,7 +29,7 @@ def warnings_about(problem: Problem, labels: Integers) -> list[Message]:
     if decides and is_key_like and problem.rows >= _FEWEST_ROWS_FOR_KEY:
         warnings.append(Message("terminal.looks_like_key", name=name))
     variances = problem.points.array.var(axis=0)
-    if problem.scale[0] == "none" and one_dominates(variances):
+    if problem.scale[0] == "none" and problem.options.weights is None and one_dominates(variances):
         share = int(100 * variances.max() / variances.sum())
         warnings.append(Message("terminal.dominant", name=problem.table.variables[variances.argmax()], share=share))
     return warnings + _lopsided(problem, labels)

@@ -6,19 +6,21 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from xlcluster.grid.blocks import Block, as_text, calc
+from xlcluster.grid.blocks import Block, as_text, calc, constant, echo
 from xlcluster.grid.charts import Chart
-from xlcluster.grid.items import Facts, Gap, Item, Panel, Text
+from xlcluster.grid.items import Columns, Facts, Gap, Item, Panel, Text
 from xlcluster.language import Message
 from xlcluster.measures.scaling import DOMINANT_SHARE, SCALES, one_dominates
 from xlcluster.notation.formulas import quote
 from xlcluster.workbook.answers.variation import Totals
 from xlcluster.workbook.checks import traffic_light
 from xlcluster.workbook.draft import Draft, Page, Words, literal
+from xlcluster.workbook.inputs.scaled import Scaled
 from xlcluster.workbook.inputs.space import Space
 from xlcluster.workbook.inputs.transforms import Transforms
 
 _SCREEN_COLUMNS = 13
+_SAME_WEIGHTS = 1e-20  # as a sum of squares; saving may round the last digit
 _STATED_CHOICES = ("distance", "linkage", "cut", "start")
 
 
@@ -81,7 +83,18 @@ def stale_start_notices(draft: Draft, space: Space, command: str) -> list[Notice
     written = list(SCALES).index(draft.settings.scale) + 1
     scale = Words(f"CHOOSE({number},{','.join(map(quote, SCALES))})", list(SCALES)[int(number.value) - 1])
     words = draft.words("stale_start", old=Message(f"live.scales.{draft.settings.scale}"), command=command, scale=scale)
-    return [Notice(f"{number}<>{written}", number.value != written, words)]
+    return [Notice(f"{number}<>{written}", number.value != written, words), *_changed_transforms(draft, space.scaled)]
+
+
+def _changed_transforms(draft: Draft, scaled: Scaled) -> list[Notice]:
+    given = [block for block in (scaled.transforms.logs, scaled.transforms.weights) if block]
+    if not given:
+        return []
+    written = [constant("when_written", block.axes, block.values, block.look) for block in given]
+    columns = [block for pair in zip(map(echo, given), written, strict=True) for block in pair]
+    draft.checks.extra += [*draft.section("written_transforms"), Columns(columns)]
+    changes = "+".join(f"SUMXMY2({now},{then})" for now, then in zip(given, written, strict=True))
+    return [Notice(f"{changes}>{_SAME_WEIGHTS:.0E}", False, draft.words("stale_transforms"))]
 
 
 def _guidance(draft: Draft) -> list[Item]:
@@ -137,7 +150,8 @@ def _notices(draft: Draft, notices: list[Notice]) -> Block:
 def _dominant_variable(draft: Draft, space: Space, totals: Totals) -> list[Notice]:
     data = space.data
     total = totals.total
-    if data.variable.size == 1:
+    # With weights, the user has chosen which variable counts most.
+    if draft.settings.weighted or data.variable.size == 1:
         return []
     squares = np.nan_to_num(total.array)
     holds = one_dominates(squares)
