@@ -35,6 +35,7 @@ class Sheet:
     highlights: list[Highlight] = field(default_factory=list)
     frozen: Cell | None = None  # the first cell that scrolls
     print_headings: range | None = None  # rows to repeat on every page
+    is_chained: bool = False  # each row's formulas read the row above
     one_page: Area | None = None  # all that is printed, shrunk to fit
     filtered: Area | None = None
     next_row: int = 0

@@ -36,6 +36,7 @@ class Page:
     note: str | Block
     column_width: float = COLUMN_WIDTH
     frozen_columns: int = 0
+    is_chained: bool = False  # as in Sheet
     prints_first_band_only: bool = False  # and that on one page
     is_bare: bool = False  # it has no title, so that other programs find its table at A1
     bands: list[Sequence[Panel]] = field(default_factory=list)

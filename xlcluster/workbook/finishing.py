@@ -60,6 +60,7 @@ def _place_pages(draft: Draft) -> None:
                 if page.prints_first_band_only and not sheet.one_page:
                     sheet.one_page = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
             sheet.highlights += page.highlights
+            sheet.is_chained |= page.is_chained
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.
             sheet.frozen = sheet.print_headings = None

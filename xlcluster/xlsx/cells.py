@@ -55,7 +55,8 @@ def _as_json(array: NDArray[Any]) -> str:
 
 def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[bytes]:
     """The sheet's <row> elements, a few thousand cells at a time. `styles` follows `sheet.places`."""
-    shared_ids = count()
+    # LibreOffice is slower with shared formulas where each row waits for the one above.
+    shared_ids = None if sheet.is_chained else count()
     strips = [_Strips(book, place, own, shared_ids) for place, own in zip(sheet.places, styles, strict=True)]
     # Blocks never overlap, so taking them from left to right keeps each row's cells in order.
     strips.sort(key=lambda strip: strip.place.column)
@@ -100,7 +101,7 @@ def _empty_rows(sheet: Sheet, top: int, stop: int) -> list[list[str]]:
 class _Strips:
     """One block's cells, made a column at a time with no object per cell."""
 
-    def __init__(self, book: Book, place: Place, styles: list[int], shared_ids: Iterator[int]) -> None:
+    def __init__(self, book: Book, place: Place, styles: list[int], shared_ids: Iterator[int] | None) -> None:
         block = place.block
         self.place = place
         self.styles = styles
@@ -142,13 +143,15 @@ class _Strips:
         if pattern is None:
             return pieces + _constants(values, style)
         openings, endings = _results(block, values if self.saves_values else None, style)
-        if len(rows) >= _SHARED_FROM and not block.shape.gap_every and pattern.fills("down"):
+        is_long = len(rows) >= _SHARED_FROM and not block.shape.gap_every
+        if self.shared_ids and is_long and pattern.fills("down"):
             rows = range(*block.shape.spans(column, rows.start, rows.stop)[0])
             return [*pieces, openings, self._shared(pattern, rows, column, start), *endings]
         return [*pieces, openings, *Pattern(["<f>", *pattern.parts, "</f>"]).pieces(column, start, stop), *endings]
 
     def _shared(self, pattern: Pattern, rows: range, column: int, start: int) -> Iterable[str]:
         """A column that fills down is stored once, as Excel stores it. It is quicker to write and to open."""
+        assert self.shared_ids
         first = []
         if start == rows.start:
             number = self.shared[start, column] = next(self.shared_ids)

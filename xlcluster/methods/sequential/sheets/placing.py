@@ -13,6 +13,7 @@ from xlcluster.workbook.iterating.moves import NARROW_COLUMN, SHORT_TABLE, STEP_
 def place_pass(draft: Draft, examined: Examined, sheet: PassSheet) -> None:
     page = draft.page("pass", "working", number=sheet.number, note=sheet.moves.verdict)
     page.column_width = NARROW_COLUMN
+    page.is_chained = True
     state = sheet.running_sizes.rows
     assert state
     title = "turn" if examined.is_reversible else "row"
