@@ -112,13 +112,11 @@ def chosen_start(problem: Problem, text: object, clusters: int) -> Start:
     if text == "kmeans++":
         return _from_rows(problem, search.plus_plus(points, clusters, 1, problem.random())[0], "plus_plus")
     if text == "random":
-        return _from_rows(problem, search.random_rows(points, clusters, problem.random()), "random")
+        return from_random_rows(problem, clusters, problem.random())
     if text == "ward":
         return _from_ward(problem, clusters)
     if text == "partition":
-        labels = search.random_partition(len(points), clusters, problem.random())
-        description = Message("about.starts.partition", seed=problem.options.seed)
-        return Start(kind="partition", cells=labels.astype(float), clusters=clusters, description=description)
+        return from_random_partition(problem, clusters, problem.random())
     if kind == "rows" and argument:
         return _from_rows(problem, listed_rows(argument, problem.rows, clusters), "rows")
     if kind == "column" and argument:
@@ -150,6 +148,16 @@ def _from_ward(problem: Problem, clusters: int) -> Start:
     description = Message(f"about.starts.{key}", count=len(rows), total=problem.rows, seed=problem.options.seed)
     centroids = _centroids_of(problem, rows, ward_labels(points[rows], clusters))
     return Start(kind="centroids", cells=centroids, clusters=clusters, description=description)
+
+
+def from_random_rows(problem: Problem, clusters: int, random: np.random.Generator) -> Start:
+    return _from_rows(problem, search.random_rows(problem.points.array, clusters, random), "random")
+
+
+def from_random_partition(problem: Problem, clusters: int, random: np.random.Generator) -> Start:
+    labels = search.random_partition(problem.rows, clusters, random)
+    description = Message("about.starts.partition", seed=problem.options.seed)
+    return Start(kind="partition", cells=labels.astype(float), clusters=clusters, description=description)
 
 
 def _from_rows(problem: Problem, rows: Integers, key: str) -> Start:

@@ -7,18 +7,16 @@ from itertools import islice
 import numpy as np
 
 from xlcluster.format.inputs import Inputs
-from xlcluster.language import Message
 from xlcluster.measures.arrays import Integers
 from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.exercises import MOST_ROUNDS, Rehearsal, near_ties
 from xlcluster.methods.kmeans import KMeansOptions, KMeansSettings
 from xlcluster.methods.problem import Problem, padded_texts
 from xlcluster.methods.rubric import QUESTIONS, SQUARE_ROOT, STATISTICS, Rubric, StepRule
-from xlcluster.methods.starts import Start
+from xlcluster.methods.starts import Start, from_random_partition
 from xlcluster.plan import Plan
 from xlcluster.reference.lloyd import iterate
 from xlcluster.reference.openings import stored_opening
-from xlcluster.reference.search import random_partition
 
 RUBRIC = Rubric(
     steps={
@@ -41,10 +39,7 @@ _NEAR_TIES = near_ties(1e-3)
 
 def random_start(problem: Problem, random: np.random.Generator) -> Start:
     assert isinstance(problem.options, KMeansOptions)
-    clusters = problem.options.k
-    labels = random_partition(problem.rows, clusters, random)
-    description = Message("about.starts.partition", seed=problem.options.seed)
-    return Start(kind="partition", cells=labels.astype(float), clusters=clusters, description=description)
+    return from_random_partition(problem, problem.options.k, random)
 
 
 def rehearse(problem: Problem, start: Start) -> Rehearsal:

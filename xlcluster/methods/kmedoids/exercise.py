@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from xlcluster.format.inputs import Inputs
-from xlcluster.language import InputError, Message
+from xlcluster.language import InputError
 from xlcluster.measures.arrays import Integers
 from xlcluster.methods.exercises import MOST_ROUNDS, Rehearsal, near_ties
 from xlcluster.methods.kmedoids import KMedoidsOptions, KMedoidsSettings
@@ -14,10 +14,9 @@ from xlcluster.methods.kmedoids.reference import run
 from xlcluster.methods.options import OneOf
 from xlcluster.methods.problem import Problem
 from xlcluster.methods.rubric import QUESTIONS, STATISTICS, Rubric, StepRule
-from xlcluster.methods.starts import Start
+from xlcluster.methods.starts import Start, from_random_rows
 from xlcluster.plan import Plan
 from xlcluster.reference.pairs import Pairs
-from xlcluster.reference.search import random_rows
 
 _DISTANCES = ("euclidean", "squared", "manhattan", "chebyshev")
 
@@ -45,9 +44,7 @@ _NEAR_TIES = near_ties(1e-3)
 
 def random_start(problem: Problem, random: np.random.Generator) -> Start:
     assert isinstance(problem.options, KMedoidsOptions)
-    rows = random_rows(problem.points.array, problem.options.k, random) + 1
-    description = Message("about.starts.random", rows=rows.tolist(), seed=problem.options.seed)
-    return Start(kind="rows", cells=rows.astype(float), clusters=len(rows), description=description)
+    return from_random_rows(problem, problem.options.k, random)
 
 
 def rehearse(problem: Problem, start: Start) -> Rehearsal:

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from xlcluster.format.inputs import Inputs
-from xlcluster.language import InputError, Message
+from xlcluster.language import InputError
 from xlcluster.measures.arrays import Integers
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.methods.exercises import MOST_ROUNDS, Rehearsal, near_ties
@@ -15,9 +15,8 @@ from xlcluster.methods.problem import Problem
 from xlcluster.methods.rubric import NO_SQUARE_ROOT, QUESTIONS, STATISTICS, Rubric, StepRule
 from xlcluster.methods.sequential import SequentialOptions, SequentialSettings
 from xlcluster.methods.sequential.passes import passes
-from xlcluster.methods.starts import Start
+from xlcluster.methods.starts import Start, from_random_rows
 from xlcluster.plan import Plan
-from xlcluster.reference.search import random_rows
 
 RUBRIC = Rubric(
     steps={
@@ -40,9 +39,7 @@ _NEAR_TIES = near_ties(1e-3)
 
 def random_start(problem: Problem, random: np.random.Generator) -> Start:
     assert isinstance(problem.options, SequentialOptions)
-    rows = random_rows(problem.points.array, problem.options.k, random) + 1
-    description = Message("about.starts.random", rows=rows.tolist(), seed=problem.options.seed)
-    return Start(kind="rows", cells=rows.astype(float), clusters=len(rows), description=description)
+    return from_random_rows(problem, problem.options.k, random)
 
 
 def rehearse(problem: Problem, start: Start) -> Rehearsal:
