@@ -31,7 +31,7 @@ def source(tmp_path):
 
 @pytest.fixture(params=["steps", "dynamic"])
 def book(request, source, tmp_path):
-    reading = {"exclude": "shoe", "class_column": "kind", "name_column": "name", "missing_code": 99}
+    reading = {"describe_by": "shoe", "class_column": "kind", "name_column": "name", "missing_code": 99}
     room = {"spare_rows": 2, "iterations": 4} if request.param == "dynamic" else {}
     return xlcluster.kmeans(source(), 2, **reading, **room).save(tmp_path / "book.xlsx")
 

@@ -146,3 +146,12 @@ def test_the_managers_page_follows_the_data_and_prints_on_one_page(tmp_path, eng
     sheet = openpyxl.load_workbook(path)["Segments"]
     assert sheet.print_area
     assert (sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight) == (1, 1)
+
+
+def test_an_excluded_column_is_nowhere_in_the_workbook(source, tmp_path):
+    def words(**options):
+        found = as_saved(save(xlcluster.kmeans(source, 2, **options), tmp_path))
+        return " ".join(map(found.words, found.stored.values))
+
+    assert "East" in words()
+    assert "East" not in words(exclude="Town")

@@ -20,6 +20,8 @@ _MOST_CATEGORIES_UNASKED = 12
 _MOST_DESCRIBED_UNASKED = 10
 _FEWEST_ROWS_UNASKED = 20
 _SPARE_CATEGORIES = 2
+# A workbook is made to be shared, so what the user excluded must not travel in it.
+_NEVER_CARRIED = (Reason.EXCLUDED, Reason.EMPTY)
 
 
 @dataclass(kw_only=True)
@@ -36,7 +38,11 @@ def carried_columns(table: Table, *, describes_unasked: bool) -> Carried:
     carried = Carried()
     if table.original is None:
         return carried
-    others = [report for report in table.columns if report.role in (Role.LEFT_OUT, Role.START)]
+    others = [
+        report
+        for report in table.columns
+        if report.role in (Role.LEFT_OUT, Role.START) and report.reason not in _NEVER_CARRIED
+    ]
     has_room = len(others) <= MAX_VARIABLES and len(others) * len(table.values) <= MAX_CARRIED_CELLS
     if not has_room:
         carried.notes.append(Message("terminal.not_carried", count=len(others)))
@@ -49,7 +55,7 @@ def carried_columns(table: Table, *, describes_unasked: bool) -> Carried:
             carried.order.append(SourcePlace("input_labels"))
         elif report.role is Role.CLASSES:
             carried.order.append(SourcePlace("input_classes"))
-        elif report.role is Role.NAMES or is_asked or (has_room and report.reason is not Reason.EMPTY):
+        elif report.role is Role.NAMES or is_asked or (has_room and report.reason not in _NEVER_CARRIED):
             column = table.original.column(index)
             cells = _cells(column, is_name=report.role is Role.NAMES)[positions]
             number = _carry(carried, column, cells, is_name=report.role is Role.NAMES)
