@@ -37,6 +37,7 @@ class Sheet:
     print_headings: range | None = None  # rows to repeat on every page
     is_chained: bool = False  # each row's formulas read the row above
     one_page: Area | None = None  # all that is printed, shrunk to fit
+    is_open_ended: bool = False  # users add notes beside it, which a print area would leave out
     filtered: Area | None = None
     next_row: int = 0
     next_column: int = 0

@@ -25,6 +25,7 @@ _TAB_COLOURS = {
     "reference": "reference",
 }
 _TITLE_COLUMNS = 9
+_ANNOTATED_PAGES = ("summary", "data", "results")
 
 
 def finish(draft: Draft) -> Book:
@@ -61,12 +62,10 @@ def _place_pages(draft: Draft) -> None:
                     sheet.one_page = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
             sheet.highlights += page.highlights
             sheet.is_chained |= page.is_chained
+            sheet.is_open_ended |= page.kind in _ANNOTATED_PAGES
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.
             sheet.frozen = sheet.print_headings = None
-        elif first.group == "machinery":
-            # LibreOffice lays out the pages of each sheet that has print headings whenever it opens the file.
-            sheet.print_headings = None
         elif first.frozen_columns:
             sheet.frozen = (0, first.frozen_columns)
         if not first.is_bare:

@@ -9,7 +9,6 @@ from openpyxl.formatting.rule import ColorScaleRule, Rule
 from openpyxl.packaging.custom import StringProperty
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from xlcluster.grid.blocks import Selection
@@ -19,6 +18,7 @@ from xlcluster.grid.resolving import locate, resolve
 from xlcluster.notation.addresses import Range, address, around, letters
 from xlcluster.notation.formulas import quote
 from xlcluster.xlsx.charts import Charts
+from xlcluster.xlsx.page_setup import set_up_pages
 from xlcluster.xlsx.styles import TAB_COLOURS, cluster_style, highlight_style
 
 # The same command gives the same bytes, so no clock is read.
@@ -41,6 +41,7 @@ def skeleton(book: Book, charts: Charts) -> Workbook:
             worksheet.add_chart(charts.build(chart, where))
     for name, block in book.named().items():
         workbook.defined_names[name] = DefinedName(name, attr_text=str(locate(book.places, block)))
+    set_up_pages(book, workbook)
     return workbook
 
 
@@ -57,14 +58,6 @@ def _set_up(sheet: Sheet, worksheet: Worksheet) -> None:
         # LibreOffice shows the filter's buttons only with this name.
         cells = str(Range(sheet.name, sheet.filtered))
         worksheet.defined_names.add(DefinedName("_xlnm._FilterDatabase", hidden=True, attr_text=cells))
-    if sheet.print_headings:
-        worksheet.print_title_rows = f"{sheet.print_headings.start + 1}:{sheet.print_headings.stop}"
-    worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    worksheet.page_setup.orientation = "landscape"
-    worksheet.page_setup.fitToWidth = 1
-    worksheet.page_setup.fitToHeight = 1 if sheet.one_page else 0
-    if sheet.one_page:
-        worksheet.print_area = sheet.one_page.a1()
 
 
 def _highlight(book: Book, sheet: Sheet, worksheet: Worksheet) -> None:

@@ -22,8 +22,6 @@ from xlcluster.methods.hierarchical.sheets.merges import Merges
 from xlcluster.notation.patterns import Shape
 from xlcluster.workbook.draft import Draft
 
-_MOST_ROWS_PRINTED = 100
-
 
 @dataclass(kw_only=True)
 class _Search:
@@ -41,12 +39,10 @@ def add_search(draft: Draft, leaves: Leaves, merges: Merges, matrix: Block) -> B
 
     page = draft.page("distances", "working")
     page.frozen_columns = 2
-    # With headings to repeat in print, LibreOffice lays out every page as it opens the file.
-    freeze = page.frozen_columns if leaves.axis.size <= _MOST_ROWS_PRINTED else None
     page.add(
         draft.section(leaves.pairs.step_key, matrix),
         _explained_linkage(draft, leaves, distances.parts[1]),
-        Columns([numbering("group", groups.axis), echo(groups.labels), distances], freeze=freeze),
+        Columns([numbering("group", groups.axis), echo(groups.labels), distances], freeze=page.frozen_columns),
     )
     if not leaves.used:
         page.highlights.append(Highlight([matrix], "", "heat"))

@@ -1,0 +1,36 @@
+"""How each sheet prints: its pages, the headings that they repeat, and its print area."""
+
+from __future__ import annotations
+
+from openpyxl import Workbook
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.properties import PageSetupProperties
+
+from xlcluster.grid.book import Book, Sheet
+from xlcluster.notation.addresses import Area, Range
+
+
+def set_up_pages(book: Book, workbook: Workbook) -> None:
+    repeats_headings = any(sheet.print_headings for sheet in book.sheets)
+    areas = {}
+    for index, (sheet, worksheet) in enumerate(zip(book.sheets, workbook.worksheets, strict=True)):
+        worksheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+        worksheet.page_setup.orientation = "landscape"
+        worksheet.page_setup.fitToWidth = 1
+        worksheet.page_setup.fitToHeight = 1 if sheet.one_page else 0
+        if rows := sheet.print_headings:
+            worksheet.print_title_rows = f"{rows.start + 1}:{rows.stop}"
+        if area := _print_area(sheet, repeats_headings):
+            cells = str(Range(sheet.name, area))
+            areas[f"area {index}"] = DefinedName("_xlnm.Print_Area", localSheetId=index, attr_text=cells)
+    # The areas must come before all the headings in the file, and openpyxl writes the workbook's own names first.
+    workbook.defined_names.update(areas)
+
+
+def _print_area(sheet: Sheet, repeats_headings: bool) -> Area | None:
+    """As it reads any sheet's headings, LibreOffice lays out a million rows of every sheet that has no area."""
+    if sheet.one_page:
+        return sheet.one_page
+    if repeats_headings and not sheet.is_open_ended:
+        return Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
+    return None
