@@ -17,6 +17,7 @@ from xlcluster.workbook.draft import Draft
 _SMALLEST_BATCH = 32
 _USUAL_CLUSTERS = 4
 _GROWTH = 1.03
+_MOST_PRODUCTS = 60  # with more, the formula would be too long for Excel
 # What else takes time in LibreOffice, counted in squared differences.
 _TERMS_PER_SUM = 20
 _TERMS_PER_CELL = 50
@@ -31,6 +32,7 @@ class Compared:
     row_used: Block | None
     distances: Floats  # between the rows in use
     matrix: Block | None  # the same in cells; without it they are Euclidean
+    skips_far_clusters: bool  # which needs Euclidean distances, and pays only for many rows
 
 
 @dataclass(kw_only=True)
@@ -40,7 +42,6 @@ class Sums:
     formula: str
     columns: list[Block]
     items: list[Item]
-    wanted: Block | None = None  # flags for each row and cluster, where only some are summed
 
 
 def by_matrix(matrix: Block, labels: Block, ids: Block) -> Sums:
@@ -64,7 +65,7 @@ def by_batches(
     ids: Block,
     sizes: Block,
     defined: Block,
-    wanted: NearClusters,
+    near: NearClusters,
 ) -> Sums:
     """The rows are dealt into batches of one cluster each, so that a row meets every other row only once.
 
@@ -92,12 +93,11 @@ def by_batches(
     formula = f"INDEX({earlier},{labels})*{room}+COUNTIF({labels[: point + 1]},{labels})"
     values = placed(seat_numbers, compared.rows, point.size)
     seated_at = calc("seat", (point,), formula, values, "count", when=[defined, compared.row_used])
-    row_numbers = numbering("row", point)
     by_seat = np.zeros(seat.size * batch.size, dtype=np.int64)
     if defined.value:
         by_seat[seat_numbers - 1] = compared.rows + 1
     occupants = by_seat.reshape(batch.size, seat.size).T
-    formula = f"IF({owner}=0,0,SUMIF({seated_at},({batches}-1)*{room}+{seats},{row_numbers}))"
+    formula = f"IF({owner}=0,0,IFERROR(MATCH(({batches}-1)*{room}+{seats},{seated_at},0),0))"
     occupant = calc("row", (seat, batch), formula, occupants)
     taken = calc("taken", (seat, batch), f"IF({occupant}>0,1,0)", occupants > 0)
     coordinates = [
@@ -110,27 +110,28 @@ def by_batches(
         for index, column in enumerate(points.values.T)
     ]
 
-    squares = "+".join(f"({block}-{points[..., index]})^2" for index, block in enumerate(coordinates))
+    squares = _sum_of_squares([f"({block}-{points[..., index]})" for index, block in enumerate(coordinates)])
     row_batches = (seat_numbers - 1) // seat.size + 1 if defined.value else array
     values = placed(arrays.sums(compared.distances, row_batches, batch.size).T, compared.rows, point.size, fill=0)
-    values *= np.c_[np.zeros(point.size), wanted.flags.values][:, owner.integers]
-    is_idle = f"{owner}*INDEX({wanted.flags},MAX({owner},1))=0"
-    sums = calc(
-        "batch_distance", (point, batch), f"IF({is_idle},0,SUMPRODUCT({taken},({squares})^0.5))", values, "helper"
-    )
+    values *= np.c_[np.zeros(point.size), near.is_wanted][:, owner.integers]
+    in_use = f"{owner}*{compared.row_used}" if compared.row_used else f"{owner}"
+    is_wanted = near.condition(owner, f"INDEX({near.to_means},{owner})")
+    formula = f"IF({in_use}=0,0,IF({is_wanted},SUMPRODUCT({taken},({squares})^0.5),0))"
+    sums = calc("batch_distance", (point, batch), formula, values, "helper")
     items: list[Item] = [
-        wanted.items,
         draft.section("batches", sums),
         Columns([numbering("cluster", cluster, "cluster"), own_batches, earlier]),
         Columns([owner], headings={owner: batches}),
         Columns([seats, occupant, taken, *coordinates]),
     ]
-    return Sums(
-        formula=f"SUMIF({owner},{ids},{sums})",
-        columns=[*wanted.columns, row_numbers, seated_at, sums],
-        items=items,
-        wanted=wanted.flags,
-    )
+    return Sums(formula=f"SUMIF({owner},{ids},{sums})", columns=[seated_at, sums], items=items)
+
+
+def _sum_of_squares(terms: list[str]) -> str:
+    """Over an array, LibreOffice takes far longer for a power than for a product."""
+    if len(terms) > _MOST_PRODUCTS:
+        return "+".join(f"{term}^2" for term in terms)
+    return "+".join(f"{term}*{term}" for term in terms)
 
 
 def _batch_size(sizes: Integers, rows: int, variables: int) -> int:

@@ -15,7 +15,7 @@ from xlcluster.grid.blocks import Block, Flag, calc, echo
 from xlcluster.grid.items import Columns, Item
 from xlcluster.limits import FAR
 from xlcluster.measures import arrays
-from xlcluster.measures.arrays import Integers, placed
+from xlcluster.measures.arrays import Booleans, Integers, placed
 from xlcluster.measures.distances import SQUARED
 from xlcluster.workbook.draft import Draft
 
@@ -24,9 +24,15 @@ _LEEWAY = 1.001  # so that rounding never rules a cluster out
 
 @dataclass(kw_only=True)
 class NearClusters:
-    flags: Block  # rows by clusters; a row's own cluster is always flagged
-    columns: list[Block]
+    labels: Block
+    to_means: Block  # squared, rows by clusters
+    reach: Block  # for each row, the largest of those at which a cluster could be its nearest
+    is_wanted: Booleans  # rows by clusters; a row's own cluster always is
     items: list[Item]
+
+    def condition(self, number: object, to_mean: object) -> str:
+        """Whether the row is measured against the cluster with that number, whose mean is that far off."""
+        return f"OR({self.labels}={number},{to_mean}<={self.reach})"
 
 
 def near_clusters(
@@ -37,28 +43,27 @@ def near_clusters(
     assert point and variable and cluster
     own = labels.integers[rows] * is_compared.values.any()
     array = points.values[rows]
+    far = f"{FAR:.0E}"
     formula = f"AVERAGEIF({labels},{ids},{points})"
     known = arrays.means(array, own, np.zeros((cluster.size, variable.size)))
-    means = calc("mean", (cluster, variable), formula, known, when=[is_compared], otherwise="0")
+    means = calc("mean", (cluster, variable), formula, known, "reach", when=[is_compared], otherwise=far)
     squares = SQUARED.between(points.values, means.values)
-    to_means = calc("squared_distance", (point, cluster), SQUARED.formula(points, means), squares)
+    to_means = calc("squared_distance", (point, cluster), SQUARED.formula(points, means), squares, "reach")
 
     spreads = arrays.ratio(arrays.scatter(array, own, known).sum(axis=1), arrays.sizes(own, cluster.size))
     # Averaging `to_means` instead makes LibreOffice's threads see a circular reference in Recalculate Hard.
     formula = f"SUMPRODUCT(({labels}={ids})*({points}-{means})^2)/COUNTIF({labels},{ids})"
-    variances = calc("variance", (None, cluster), formula, spreads, "reach", when=[is_compared], otherwise=f"{FAR:.0E}")
+    variances = calc("variance", (None, cluster), formula, spreads, when=[is_compared], otherwise="0")
     numbers = echo(ids, (None, cluster))
     is_own = placed(own, rows, point.size)[:, None] == ids.array
-    formula = f"SUMPRODUCT(MIN({to_means}+{variances}+({numbers}={labels})*{FAR:.0E}))*{_LEEWAY}"
+    formula = f"SUMPRODUCT(MIN({to_means}+{variances}+({numbers}={labels})*{far}))*{_LEEWAY}"
     reach = calc(
         "reach", (point,), formula, (squares + variances.values + is_own * FAR).min(axis=1) * _LEEWAY, when=flags
     )
-    formula = f"IF(OR({labels}={numbers},{to_means}<={reach}),1,0)"
-    is_near = is_own | (squares <= reach.values)
-    wanted = calc("could_be_nearest", to_means.axes, formula, is_near, when=[is_compared, *flags[1:]], otherwise="0")
     items: list[Item] = [
         draft.section("near_clusters"),
         Columns([echo(ids), means]),
         Columns([variances], headings={variances: numbers}),
     ]
-    return NearClusters(flags=wanted, columns=[to_means, reach, wanted], items=items)
+    is_wanted = is_own | (squares <= reach.values)
+    return NearClusters(labels=labels, to_means=to_means, reach=reach, is_wanted=is_wanted, items=items)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from xlcluster.format.settings import Settings
-from xlcluster.grid.blocks import Axis, Block, Flag, calc, numbering
+from xlcluster.grid.blocks import EMPTY, Axis, Block, Flag, calc, numbering
 from xlcluster.grid.items import Columns, Facts, Item
 from xlcluster.measures import arrays, quality
 from xlcluster.measures.arrays import Floats, placed
@@ -18,6 +18,7 @@ from xlcluster.workbook.answers.near_clusters import near_clusters
 from xlcluster.workbook.draft import Draft
 
 FEW_ROWS = 40
+_FEWEST_TO_SKIP = 4  # clusters; with fewer, nearly all are near
 
 
 @dataclass(kw_only=True)
@@ -62,21 +63,27 @@ def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis, 
     is_compared = calc("compared", (cluster,), f"IF({sizes}>0,{defined},0)", (counts > 0) & is_defined)
     flags = [defined, compared.row_used]
 
+    near = None
+    if compared.skips_far_clusters and (cluster.size >= _FEWEST_TO_SKIP or not compared.matrix):
+        near = near_clusters(
+            draft, compared.points, compared.rows, labels, ids=ids, is_compared=is_compared, flags=flags
+        )
     if compared.matrix:
         totals = by_matrix(compared.matrix, labels, ids)
     else:
-        wanted = near_clusters(
-            draft, compared.points, compared.rows, labels, ids=ids, is_compared=is_compared, flags=flags
-        )
-        totals = by_batches(draft, compared, labels, array, ids=ids, sizes=sizes, defined=defined, wanted=wanted)
+        assert near
+        totals = by_batches(draft, compared, labels, array, ids=ids, sizes=sizes, defined=defined, near=near)
     found = quality.silhouettes(compared.distances, array, cluster.size)
 
     def by_row(values: Floats) -> Floats:
         return placed(values, compared.rows, point.size)
 
     formula = f"{totals.formula}/MAX({sizes}-({labels}={ids}),1)"
-    is_shown: list[Flag] = [totals.wanted] if totals.wanted else [is_compared, compared.row_used]
-    means = calc("mean_distance", (point, cluster), formula, by_row(found.mean_distances), when=is_shown)
+    values = by_row(found.mean_distances)
+    if near:
+        formula = f"IF({near.condition(ids, near.to_means)},{formula},{EMPTY})"
+        values = np.where(near.is_wanted, values, np.nan)
+    means = calc("mean_distance", (point, cluster), formula, values, when=[is_compared, compared.row_used])
     own = calc("own_distance", (point,), f"INDEX({means},{labels})", by_row(found.own), when=flags)
     formula = f"IF({own}<=MIN({means}),SMALL({means},2),MIN({means}))"
     neighbour = calc("neighbour_distance", (point,), formula, by_row(found.neighbour), when=flags)
@@ -89,7 +96,8 @@ def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis, 
         draft.section("silhouette", scores, means),
         Facts([overall, defined], 4),
         Columns([ids, sizes, is_compared]),
+        near.items if near else None,
         totals.items,
     ]
-    columns = [scores, own, neighbour, means, *totals.columns]
+    columns = [scores, own, neighbour, means, *([near.to_means, near.reach] if near else []), *totals.columns]
     return Silhouettes(scores=scores, overall=overall, defined=defined, columns=columns, items=items)
