@@ -17,10 +17,18 @@ from xlcluster.workbook.inputs.clusters import Clusters
 from xlcluster.workbook.inputs.space import Space
 
 _MOST_POINTS = 1000
+_SAMPLED_POINTS = 500  # of a larger table, since every edit draws them again
 _FEWEST_POINTS = 200
-_MOST_HELPERS = 8000
+_MOST_HELPERS = 8000  # cells for one chart
+_MOST_SHARED_HELPERS = 4000  # and for a chart on each iteration's sheet, in all
 _MOST_NAMED_POINTS = 15
 _CLEARANCE = "\N{NO-BREAK SPACE}" * 2  # between a marker and its name
+
+
+def _plotted_rows(rows: int, clusters: int, charts: int) -> int:
+    helpers = _MOST_HELPERS if charts == 1 else _MOST_SHARED_HELPERS // charts
+    affordable = max(helpers // clusters, _FEWEST_POINTS)
+    return min(rows if rows <= _MOST_POINTS else _SAMPLED_POINTS, affordable)
 
 
 class Scatter:
@@ -36,8 +44,7 @@ class Scatter:
         self._clusters = clusters
         settings = self._draft.settings
         self.cluster = clusters.axis.twin(settings.clusters)
-        affordable = max(_MOST_HELPERS // (charts * settings.clusters), _FEWEST_POINTS)
-        self._shown = Axis("point", min(settings.rows, _MOST_POINTS, affordable))
+        self._shown = Axis("point", _plotted_rows(settings.rows, settings.clusters, charts))
         self._is_sample = self._shown.size < settings.rows
         self.plotted: list[Plotted]
         self.plotted, self.menus = (like.plotted, []) if like else plotted_axes(helpers, space)
