@@ -22,6 +22,8 @@ DEFAULT_MAX_K = 8
 
 _MOST_CELLS_FOR_WHOLE_RUNS = 120_000
 _MOST_CELLS_FOR_DISTANCE_COLUMNS = 20_000
+_FEWEST_SPARE = 3
+_MOST_SPARE = 8
 
 
 def cluster(problem: Problem, options: ChooseKOptions) -> Result:
@@ -29,17 +31,20 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
     if (options.max_k or 2) > most:
         raise InputError("errors.too_few_to_choose", k=options.max_k or 2, most=most)
     counts = range(2, (options.max_k or min(DEFAULT_MAX_K, most)) + 1)
-    _sized(problem, [2 for _ in counts], distance_columns=False)
+    _sized(problem, [2 + _FEWEST_SPARE for _ in counts], distance_columns=False)
 
     starts = [best_start(problem, count).as_centroids(problem) for count in counts]
     runs = [start.run(problem) for start in starts]
     cells = problem.rows * sum((len(run.centroids) + 6) * (k + 2) for k, run in zip(counts, runs, strict=True))
     keeps_whole_runs = cells <= _MOST_CELLS_FOR_WHOLE_RUNS
-    if not keeps_whole_runs:
+    if keeps_whole_runs:
+        room = [with_spare_columns(len(run.centroids), problem.rows * len(runs) * 2) for run in runs]
+    else:
+        spares = [_spare_after(run) for run in runs]
         starts = [start.joined_late(problem, run, 1) for start, run in zip(starts, runs, strict=True)]
         runs = [start.run(problem, MAX_ITERATIONS) for start in starts]
-    needed = [len(run.centroids) for run in runs]
-    settings = _sized(problem, needed, distance_columns=cells <= _MOST_CELLS_FOR_DISTANCE_COLUMNS)
+        room = [min(len(run.centroids) + spare, MAX_ITERATIONS) for run, spare in zip(runs, spares, strict=True)]
+    settings = _sized(problem, room, distance_columns=cells <= _MOST_CELLS_FOR_DISTANCE_COLUMNS)
 
     scores = mean_silhouettes(problem.points, [run.labels for run in runs], settings.silhouette_rows)
     suggested = suggested_k(scores, problem.points.relative)
@@ -52,24 +57,28 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
     return replace(
         result,
         converged=converged,
-        iterations=max(needed) if converged else None,
+        iterations=max(len(run.centroids) for run in runs) if converged else None,
         sse_by_k=np.array([run.sse for run in runs]),
         silhouette_by_k=scores,
     )
 
 
-def _sized(problem: Problem, needed: list[int], *, distance_columns: bool) -> ChooseKSettings:
-    """Raises TooLarge."""
-    each = tuple(with_spare_columns(count, problem.rows * len(needed) * 2) for count in needed)
+def _spare_after(whole: Run) -> int:
+    """Room for edits. A run that was slow to settle is also slow to settle again."""
+    return int(np.clip(round(len(whole.centroids) * 2 / 3), _FEWEST_SPARE, _MOST_SPARE))
+
+
+def _sized(problem: Problem, iterations: list[int], *, distance_columns: bool) -> ChooseKSettings:
+    """`iterations` is the room for each k. Raises TooLarge."""
     settings = problem.settings(
         ChooseKSettings,
-        clusters=len(needed) + 1,
+        clusters=len(iterations) + 1,
         classes=0,
-        iterations_by_k=each,
+        iterations_by_k=tuple(iterations),
         distance_columns=distance_columns,
         silhouette_rows=silhouette_sample(problem.rows, len(problem.table.variables)),
     )
-    each_row = sum(count * (k + 2 if distance_columns else 2) for k, count in enumerate(each, 2))
+    each_row = sum(count * (k + 2 if distance_columns else 2) for k, count in enumerate(iterations, 2))
     check_size(shared_formulas(settings) + problem.rows * each_row)
     return settings
 
