@@ -87,4 +87,4 @@ def test_no_formula_of_the_working_is_much_over_200_characters(rows, tmp_path):
     found = as_saved(xlcluster.kmeans(blobs(rows, 4, 4), 4, layout="dynamic").save(tmp_path / "book.xlsx"))
     assert found.settings.distance_columns == (rows == 40)
     longest = max(found.stored.formulas[found.locate("cluster(1)").sheet].values(), key=len)
-    assert len(longest) <= 225, longest
+    assert len(longest) <= 215, longest

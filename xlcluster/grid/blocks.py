@@ -5,7 +5,7 @@ blocks share means "this position", and any other means "the whole span". Indexi
 NumPy: ``size[:]``, ``size[0]``, ``size[row - 1]``, ``size[:row]``, with ``...`` to leave an axis alone.
 
 A format specification changes the spelling: ``:address`` never uses a defined name, ``:plain`` also has no `$`,
-and ``:corner`` has no sheet.
+``:corner`` has no sheet, and ``:down`` has only the `$` that filling one column down needs.
 """
 
 from __future__ import annotations

@@ -62,7 +62,8 @@ def resolve(places: Places, template: str, host: Block, *, anchored: bool = Fals
             text += sheet_prefix(place.sheet)
         first, last = _corners(place, place.block.selections[int(selection)], host)
         is_bare = flavour == "plain" or (height == width == 1 and not anchored)
-        stays_in_column = width == 1 and first.row.grows == last.row.grows == "down" and not anchored
+        goes_down = flavour == "down" or first.row.grows == last.row.grows == "down"
+        stays_in_column = width == 1 and goes_down and not anchored
         for corner in (first,) if first == last else (first, last):
             if corner is not first:
                 text += ":"

@@ -76,7 +76,8 @@ class Measurer:
         return Measures(limit=limit, choice=choice, columns=[nearest, limit, later], spare_is_measured=is_measured)
 
     def _each_distance(self) -> list[str]:
-        return [SQUARED.formula(self.space.points, self.centroids[at]) for at in range(len(self.centroids.values))]
+        centroids = [f"{self.centroids[at]:down}" for at in range(len(self.centroids.values))]
+        return [SQUARED.formula(self.space.points, centroid) for centroid in centroids]
 
     def _limit(self, smallest: str, gate: Block | None = None) -> Block:
         """It is empty wherever `gate` is, which is a shorter test than the flags'."""
