@@ -5,8 +5,6 @@ Each of its rows looks its cells up by the row number in its first column. So it
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from xlcluster.grid.blocks import Block, Selection, as_text, calc, numbering
@@ -19,8 +17,10 @@ from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.data import Data
 
 
-def add_handover(draft: Draft, data: Data, members: Membership, figures: Sequence[Block]) -> None:
-    """`figures` are further columns, in the order of the data."""
+def add_handover(
+    draft: Draft, data: Data, members: Membership, *, to_centre: Block, far_limit: Block, silhouettes: Block | None
+) -> Block:
+    """The columns given are in the order of the data. Returns the flags of the far rows, in this sheet's order."""
     keys = numbering("row", data.point)
     keys.kind = "keys"
     rows = data.row_numbers
@@ -38,11 +38,17 @@ def add_handover(draft: Draft, data: Data, members: Membership, figures: Sequenc
         return calc(source.title, source.axes, f"INDEX({source[:]},{keys})", source.values, source.look)
 
     labels = looked_up(members.labels)
-    columns = [keys, *headings, labels, cluster_names(members, labels), *map(looked_up, figures)]
+    distances = looked_up(to_centre)
+    formula = f'IF({distances}="","",IF({distances}>{far_limit},1,0))'
+    values = np.where(np.isnan(distances.values), np.nan, distances.values > far_limit.value)
+    is_far = calc("is_far", distances.axes, formula, values, "count")
+    scores = silhouettes and looked_up(silhouettes)
+    columns = [keys, *headings, labels, cluster_names(members, labels), distances, is_far, scores]
     page = draft.page(
         "results", "answer", note=draft.say("sheets.results.sortable" if is_whole else "sheets.results.short")
     )
     page.add(Gap(), Columns(columns, heading_rows=1, freeze=1, filtered=True, headings=headings))
+    return is_far
 
 
 def cluster_names(members: Membership, labels: Block) -> Block:

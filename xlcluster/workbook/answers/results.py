@@ -54,7 +54,6 @@ def add_fit(
     """The same from each row's distance to its centre, whatever that is."""
     data = space.data
     labels = members.labels
-    flags = [draft.checks.ok, data.row_used]
     to_own = to_centre.array[space.reference.rows]
     if draft.settings.lesson:
         columns = [*data.row_headings(), labels, cluster_names(members, labels), to_centre]
@@ -64,7 +63,6 @@ def add_fit(
     formula = space.ties.limit_for(distance, f"({oddities.far_limit_formula(to_centre)})")
     reach = space.reference.ties(distance).limit(oddities.far_limit(to_own))
     limit = calc("far_limit", (), formula, reach, when=[draft.checks.ok])
-    is_far = calc("is_far", (data.point,), f"IF({to_centre}>{limit},1,0)", to_centre.values > reach, when=flags)
     comparable = None
     if data.row_used:
         formula = f"IF(ISNUMBER({to_centre}),{to_centre},{FAR:.0E})"
@@ -77,9 +75,10 @@ def add_fit(
         Facts([limit]),
         None if scores else Text(draft.say("sheets.results.no_silhouettes")),
     ]
-    table = Columns([numbering("row", data.point), labels, to_centre, is_far, comparable], freeze=1)
+    table = Columns([numbering("row", data.point), labels, to_centre, comparable], freeze=1)
     draft.page("row_working", "machinery").add_band(Panel([table]), Panel(notes, 6))
-    add_handover(draft, data, members, [to_centre, is_far, *([scores.scores] if scores else [])])
+    each_score = scores.scores if scores else None
+    is_far = add_handover(draft, data, members, to_centre=to_centre, far_limit=limit, silhouettes=each_score)
     return Results(
         distance=distance, to_centre=to_centre, comparable=comparable or to_centre, is_far=is_far, silhouettes=scores
     )
