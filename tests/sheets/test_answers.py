@@ -10,6 +10,7 @@ from sklearn import metrics
 from sklearn.datasets import load_iris
 
 import xlcluster
+from tests.formula_rules import check_formula
 from tests.sheets.methods import CLUSTERINGS, METHODS
 from tests.support import (
     AGAIN_IN_LIBREOFFICE,
@@ -20,6 +21,8 @@ from tests.support import (
     save,
     slow_but,
 )
+from xlcluster.building import build
+from xlcluster.grid.resolving import resolve
 
 IRIS = load_iris()
 
@@ -104,6 +107,25 @@ def test_silhouettes_stay_exact_whatever_is_pasted_over_the_data(method, engine,
         found = calculate(edit(path, input_data=values.tolist(), input_start=values[-5:].tolist()), engine).agrees()
         expected = metrics.silhouette_samples(cdist(values, values), found["result_cluster"][:60], metric="precomputed")
         assert found["silhouette"][:60] == pytest.approx(expected, abs=1e-9), name
+
+
+@pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
+def test_the_silhouettes_of_each_k_stay_exact_too(engine, tmp_path):
+    path = save(xlcluster.choose_k(blobs(60, 2, 5), 5, scale="none"), tmp_path)
+    for name, values in awkward_shapes().items():
+        starts = {f"input_start_k_{k}": values[-k:].tolist() for k in range(2, 6)}
+        found = calculate(edit(path, input_data=values.tolist(), **starts), engine).agrees()
+        runs = [found[f"result_cluster_k_{k}"] for k in range(2, 6)]
+        expected = [metrics.silhouette_score(cdist(values, values), run, metric="precomputed") for run in runs]
+        assert found["result_silhouette_by_k"] == pytest.approx(expected, abs=1e-9), name
+
+
+@pytest.mark.parametrize("variables", [60, 100])
+def test_the_silhouettes_of_a_wide_table_fit_in_a_formula(variables):
+    plan = xlcluster.kmeans(blobs(500, variables), 2, iterations=2, scale="zscore", lang="pt").plan
+    book = build(plan)
+    (sums,) = (block for block in book.blocks() if block.title and block.title.key == "blocks.batch_distance")
+    check_formula(resolve(book.places, sums.formula, sums).at(499, sums.values.shape[1] - 1))
 
 
 def test_a_table_too_large_for_silhouettes_says_so(tmp_path):

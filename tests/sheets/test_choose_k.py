@@ -73,3 +73,10 @@ def test_the_suggestion_follows_an_edit(tmp_path):
     path = save(xlcluster.choose_k([[0], [1], [10], [11], [20], [21]], 3), tmp_path)
     edited = calculate(edit(path, input_data=[0, 1, 2, 3, 20, 21])).agrees()
     assert (as_saved(path)["result_k"], edited["result_k"]) == (3, 2)
+
+
+def test_a_large_table_keeps_more_spare_iterations_for_a_k_that_was_slow_to_settle():
+    """Three clouds far apart settle at once for k = 3, and slowly once a cloud must be split."""
+    points = np.random.default_rng(0).normal(size=(6000, 2)) + np.repeat([[0, 0], [50, 0], [0, 50]], 2000, axis=0)
+    _, three, four = xlcluster.choose_k(points, 4).plan.settings.iterations_by_k
+    assert three == 2 + 3 and four > 2 + 6

@@ -179,6 +179,19 @@ def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, 
 
 
 @pytest.mark.parametrize("name", ["steps", "hierarchical"])
+def test_a_print_area_leaves_out_no_cell_or_chart_and_no_note_beside_the_data(name, book):
+    _, workbook = book(name)
+    assert not any(workbook[sheet].print_area for sheet in ("Summary", "Data", "Results"))
+    bounded = [sheet for sheet in workbook if sheet.print_area and sheet.title != "Segments"]
+    assert len(bounded) == len(workbook.worksheets) - 4
+    for sheet in bounded:
+        area = parse_area(sheet.print_area.rpartition("!")[2].replace("$", ""))
+        ends = [(chart.anchor.to.row, chart.anchor.to.col) for chart in sheet._charts]
+        for rows, columns in [(sheet.max_row, sheet.max_column), *ends]:
+            assert rows <= area.height and columns <= area.width, sheet.title
+
+
+@pytest.mark.parametrize("name", ["steps", "hierarchical"])
 def test_merged_headings_have_whole_borders(name, book):
     """A border belongs to each cell, so every cell under a merged heading must have its style."""
     found, workbook = book(name)
