@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Literal, NamedTuple
@@ -16,6 +16,7 @@ from xlcluster.notation.addresses import letters, row_numbers, sheet_prefix
 from xlcluster.notation.formulas import TOKEN, owner
 
 Direction = Literal["down", "across"]
+Piece = str | list[str]  # of the text of a column's cells: the same in every row, or listed by row
 # From a sheet, row and column as they were written, to the same as they now stand.
 Move = Callable[[str, int, int], tuple[str, int, int]]
 
@@ -53,9 +54,9 @@ class Pattern:
         along = direction == "across"
         return all((part.grows == direction) == (part.is_column == along) for part in coordinates)
 
-    def pieces(self, column: int, start: int, stop: int) -> list[Iterable[str]]:
-        """Iterables whose items, joined in step, are the formulas of rows `start` to `stop` of one column."""
-        pieces: list[Iterable[str]] = []
+    def pieces(self, column: int, start: int, stop: int) -> list[Piece]:
+        """The formulas of rows `start` to `stop` of one column. Each is its share of every piece, in order."""
+        pieces: list[Piece] = []
         text = ""
         for part in self.parts:
             if isinstance(part, str):
@@ -65,13 +66,15 @@ class Pattern:
             else:
                 first = part.start + start
                 last = part.start + stop
-                pieces.append(repeat(text))
-                pieces.append(map(letters, range(first, last)) if part.is_column else row_numbers(first, last))
+                pieces.append(text)
+                pieces.append(list(map(letters, range(first, last))) if part.is_column else row_numbers(first, last))
                 text = ""
-        return [*pieces, repeat(text, stop - start)]
+        return [*pieces, text]
 
     def formulas(self, column: int, start: int, stop: int) -> Iterator[str]:
-        return map("".join, zip(*self.pieces(column, start, stop), strict=False))
+        pieces = self.pieces(column, start, stop)
+        by_row = [repeat(piece, stop - start) if isinstance(piece, str) else piece for piece in pieces]
+        return map("".join, zip(*by_row, strict=True))
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 import re
 import sys
-from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, repeat
+from collections.abc import Iterator
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
@@ -17,12 +16,15 @@ from xlcluster.grid.blocks import NOT_AVAILABLE, Block
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.resolving import Place, resolve
 from xlcluster.notation.addresses import Area, letters, row_numbers
-from xlcluster.notation.patterns import Pattern
+from xlcluster.notation.patterns import Pattern, Piece
+from xlcluster.xlsx.strips import Strip, joined
 from xlcluster.xlsx.styles import Styles
 
 _CELLS_AT_ONCE = 40_000
 _LONGEST_TEXT = 32_767  # UTF-16 units, of which an emoji takes two
 _SHARED_FROM = 40  # rows
+_TEXT = ' t="str"'
+_ERROR = ' t="e"'
 # What XML forbids, and the underscore of text that would itself read as such an escape.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -57,15 +59,13 @@ def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[by
     """The sheet's <row> elements, a few thousand cells at a time. `styles` follows `sheet.places`."""
     # LibreOffice is slower with shared formulas where each row waits for the one above.
     shared_ids = None if sheet.is_chained else count()
-    strips = [_Strips(book, place, own, shared_ids) for place, own in zip(sheet.places, styles, strict=True)]
-    # Blocks never overlap, so taking them from left to right keeps each row's cells in order.
-    strips.sort(key=lambda strip: strip.place.column)
-    step = max(_CELLS_AT_ONCE // max(sheet.next_column, 1), 200)
-    for top in range(0, sheet.next_row, step):
-        rows = _empty_rows(sheet, top, min(top + step, sheet.next_row))
-        for strip in strips:
-            strip.append_to(rows, top)
-        yield ("</row>".join(map("".join, rows)) + "</row>").encode()
+    blocks = [_Cells(book, place, own, shared_ids) for place, own in zip(sheet.places, styles, strict=True)]
+    blocks.sort(key=lambda block: block.place.column)
+    for rows in _batches(sheet):
+        strips = [strip for block in blocks for strip in block.strips(rows)]
+        openings = Strip(-1, rows, _row_openings(sheet, rows))
+        endings = Strip(sheet.next_column, rows, ["</row>"])
+        yield joined([openings, *strips, endings], rows).encode()
 
 
 def after_rows(sheet: Sheet) -> bytes:
@@ -89,16 +89,24 @@ def cache(values: NDArray[Any], as_text: bool) -> str:
     return f"<strCache>{body}</strCache>" if as_text else f"<numCache><formatCode>General</formatCode>{body}</numCache>"
 
 
-def _empty_rows(sheet: Sheet, top: int, stop: int) -> list[list[str]]:
-    """For each row, a list that holds its opening tag."""
-    rows = [[f'<row r="{number}">'] for number in row_numbers(top, stop)]
+def _batches(sheet: Sheet) -> list[range]:
+    step = max(_CELLS_AT_ONCE // max(sheet.next_column, 1), 200)
+    # The words and small tables above a long table are kept apart from it. Its rows would get slots for their
+    # columns, and one letter outside ASCII makes a whole batch slower to join and encode.
+    first_long = min((place.row for place in sheet.places if len(place.block.values) > step), default=0)
+    tops = [*range(0, first_long, step), *range(first_long, sheet.next_row, step)]
+    return [range(top, stop) for top, stop in pairwise([*tops, sheet.next_row])]
+
+
+def _row_openings(sheet: Sheet, rows: range) -> list[Piece]:
+    endings = ['">'] * len(rows)
     for row, height in sheet.heights.items():
-        if top <= row < stop:
-            rows[row - top] = [f'<row r="{row + 1}" ht="{height}" customHeight="1">']
-    return rows
+        if row in rows:
+            endings[row - rows.start] = f'" ht="{height}" customHeight="1">'
+    return ['<row r="', row_numbers(rows.start, rows.stop), endings]
 
 
-class _Strips:
+class _Cells:
     """One block's cells, made a column at a time with no object per cell."""
 
     def __init__(self, book: Book, place: Place, styles: list[int], shared_ids: Iterator[int] | None) -> None:
@@ -117,58 +125,66 @@ class _Strips:
                 for rows, columns, template in block.stretches()
             ]
 
-    def append_to(self, rows: list[list[str]], top: int) -> None:
-        """Add its cells to those rows of the sheet, the first of which is row `top`."""
-        block = self.place.block
-        shift = self.place.row - top
+    def strips(self, rows: range) -> Iterator[Strip]:
+        """Its cells within those rows of the sheet."""
+        block, _, top, left = self.place
         for own_rows, columns, pattern in self.stretches:
-            first = max(own_rows.start, -shift)
-            last = min(own_rows.stop, len(rows) - shift)
+            first = max(own_rows.start, rows.start - top)
+            last = min(own_rows.stop, rows.stop - top)
             for column in columns if first < last else ():
                 for start, stop in block.shape.spans(column, first, last):
                     pieces = self._pieces(pattern, own_rows, column, start, stop)
-                    cells = map("".join, zip(*pieces, strict=False))
-                    deque(map(list.append, rows[shift + start : shift + stop], cells), maxlen=0)
+                    yield Strip(left + column, range(top + start, top + stop), pieces)
 
-    def _pieces(self, pattern: Pattern | None, rows: range, column: int, start: int, stop: int) -> list[Iterable[str]]:
+    def _pieces(self, pattern: Pattern | None, rows: range, column: int, start: int, stop: int) -> list[Piece]:
         block = self.place.block
         values = block.values[start:stop, column]
-        style = f'" s="{self.styles[column]}"'
-        pieces = [
-            repeat(f'<c r="{letters(self.place.column + column)}'),
+        opening: list[Piece] = [
+            f'<c r="{letters(self.place.column + column)}',
             row_numbers(self.place.row + start, self.place.row + stop),
+            f'" s="{self.styles[column]}"',
         ]
         if block.kind == "task":
-            return [*pieces, repeat(f"{style}/>")]
+            return [*opening, "/>"]
         if pattern is None:
-            return pieces + _constants(values, style)
-        openings, endings = _results(block, values if self.saves_values else None, style)
-        is_long = len(rows) >= _SHARED_FROM and not block.shape.gap_every
-        if self.shared_ids and is_long and pattern.fills("down"):
-            rows = range(*block.shape.spans(column, rows.start, rows.stop)[0])
-            return [*pieces, openings, self._shared(pattern, rows, column, start), *endings]
-        return [*pieces, openings, *Pattern(["<f>", *pattern.parts, "</f>"]).pieces(column, start, stop), *endings]
+            return opening + _constants(values)
+        formulas = self._formulas(pattern, rows, column, start, stop)
+        if not self.saves_values:
+            return [*opening, ">", *formulas, "</c>"]
+        kinds, words = _results(block, values)
+        return [*opening, kinds, ">", *formulas, "<v>", words, "</v></c>"]
 
-    def _shared(self, pattern: Pattern, rows: range, column: int, start: int) -> Iterable[str]:
+    def _formulas(self, pattern: Pattern, rows: range, column: int, start: int, stop: int) -> list[Piece]:
+        shape = self.place.block.shape
+        is_long = len(rows) >= _SHARED_FROM and not shape.gap_every
+        if self.shared_ids and is_long and pattern.fills("down"):
+            filled = range(*shape.spans(column, rows.start, rows.stop)[0])
+            return [self._shared(pattern, filled, column, start, stop)]
+        return ["<f>", *pattern.pieces(column, start, stop), "</f>"]
+
+    def _shared(self, pattern: Pattern, rows: range, column: int, start: int, stop: int) -> Piece:
         """A column that fills down is stored once, as Excel stores it. It is quicker to write and to open."""
         assert self.shared_ids
-        first = []
         if start == rows.start:
-            number = self.shared[start, column] = next(self.shared_ids)
-            left = self.place.column + column
-            cells = Area(self.place.row + start, left, self.place.row + rows.stop - 1, left).a1()
-            first = [f'<f t="shared" ref="{cells}" si="{number}">{pattern.at(start, column)}</f>']
-        return chain(first, repeat(f'<f t="shared" si="{self.shared[rows.start, column]}"/>'))
+            self.shared[start, column] = next(self.shared_ids)
+        number = self.shared[rows.start, column]
+        copy = f'<f t="shared" si="{number}"/>'
+        if start > rows.start:
+            return copy
+        left = self.place.column + column
+        cells = Area(self.place.row + start, left, self.place.row + rows.stop - 1, left).a1()
+        original = f'<f t="shared" ref="{cells}" si="{number}">{pattern.at(start, column)}</f>'
+        return [original] + [copy] * (stop - start - 1)
 
 
 def _escaped(pattern: Pattern) -> Pattern:
     return Pattern([escape(part) if isinstance(part, str) else part for part in pattern.parts])
 
 
-def _constants(values: NDArray[Any], style: str) -> list[Iterable[str]]:
+def _constants(values: NDArray[Any]) -> list[Piece]:
     if values.dtype != object and not np.isnan(values).any():
-        return [repeat(style + "><v>"), spell(values), repeat("</v></c>")]
-    return [[style + _constant(value) for value in values.tolist()]]
+        return ["><v>", spell(values), "</v></c>"]
+    return [list(map(_constant, values.tolist()))]
 
 
 def _constant(value: object) -> str:
@@ -179,21 +195,14 @@ def _constant(value: object) -> str:
     return f"><v>{value}</v></c>"
 
 
-def _results(block: Block, values: NDArray[Any] | None, style: str) -> tuple[Iterable[str], list[Iterable[str]]]:
-    """What stands before each formula, and after it."""
-    number = style + ">"
-    text = style + ' t="str">'
-    if values is None:
-        return repeat(number), [repeat("</c>")]
-    openings: Iterable[str] = repeat(number)
+def _results(block: Block, values: NDArray[Any]) -> tuple[Piece, list[str]]:
+    """The attribute that gives each saved value's type, which a number needs none of, and the values."""
     if values.dtype == object:
         cells = values.tolist()
-        openings = [text if isinstance(cell, str) else number for cell in cells]
-        words = [escape_text(cell) if isinstance(cell, str) else str(cell) for cell in cells]
-    else:
-        words = spell(values)
-        if np.isnan(values).any():
-            opening, word = (style + ' t="e">', "#N/A") if block.blank == NOT_AVAILABLE else (text, "")
-            openings = [opening if spelt == "null" else number for spelt in words]
-            words = [word if spelt == "null" else spelt for spelt in words]
-    return openings, [repeat("<v>"), words, repeat("</v></c>")]
+        kinds = [_TEXT if isinstance(cell, str) else "" for cell in cells]
+        return kinds, [escape_text(cell) if isinstance(cell, str) else str(cell) for cell in cells]
+    words = spell(values)
+    if not np.isnan(values).any():
+        return "", words
+    kind, blank = (_ERROR, "#N/A") if block.blank == NOT_AVAILABLE else (_TEXT, "")
+    return [kind if word == "null" else "" for word in words], [blank if word == "null" else word for word in words]

@@ -5,15 +5,18 @@ from __future__ import annotations
 import io
 import re
 import sys
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from html import unescape
-from typing import IO
+from itertools import groupby
+from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from openpyxl.writer.excel import ExcelWriter
 
-from xlcluster.grid.book import Book
+from xlcluster.grid.book import Book, Sheet
 from xlcluster.notation.addresses import Area
 from xlcluster.xlsx.cells import after_rows, cache, sheet_rows, sheet_styles
 from xlcluster.xlsx.charts import Charts
@@ -23,20 +26,42 @@ from xlcluster.xlsx.styles import Styles, with_fonts_in_order
 _EMPTY_CELLS = re.compile(rb"<sheetData\s*/>|<sheetData>\s*</sheetData>")
 _DIMENSION = re.compile(rb'(?<=<dimension ref=")[^"]*')
 _CHART_REFERENCE = re.compile(r"<(num|str)Ref><f>([^<]*)</f>")
+_CHUNKS_AHEAD = 12
 
 Progress = Callable[[float], None]
 
 
+class _Chunk(NamedTuple):
+    part: str  # the file within the zip
+    content: bytes
+
+
 def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) -> None:
+    sheets = {f"xl/worksheets/sheet{number}.xml": sheet for number, sheet in enumerate(book.sheets, 1)}
+    sizes = {part: sheet.next_row * sheet.next_column for part, sheet in sheets.items()}
+    done = 0
+    with (
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        closing(_made_ahead(_chunks(book, sheets))) as chunks,
+    ):
+        for part, own_chunks in groupby(chunks, lambda chunk: chunk.part):
+            with archive.open(part, "w") as entry:
+                entry.writelines(chunk.content for chunk in own_chunks)
+            if progress and part in sizes:
+                done += sizes[part]
+                progress(done / sum(sizes.values()))
+
+
+def _chunks(book: Book, sheets: dict[str, Sheet]) -> Iterator[_Chunk]:
+    """All that the zip holds, in order. openpyxl's work is done at once, and the cells are made on demand."""
     charts = Charts(book)
     workbook = skeleton(book, charts)
     styles = Styles(workbook.worksheets[0])
-    sheets = {
-        f"xl/worksheets/sheet{number}.xml": (sheet, sheet_styles(sheet, styles))
-        for number, sheet in enumerate(book.sheets, 1)
-    }
-    empty = io.BytesIO()
-    ExcelWriter(workbook, ZipFile(empty, "w")).save()
+    style_numbers = {part: sheet_styles(sheet, styles) for part, sheet in sheets.items()}
+    saved = io.BytesIO()
+    ExcelWriter(workbook, ZipFile(saved, "w")).save()
+    with ZipFile(saved) as archive:
+        parts = {part: archive.read(part) for part in archive.namelist()}
     caches: dict[tuple[str, str], str] = {}
 
     def with_cache(found: re.Match[str]) -> str:
@@ -45,44 +70,37 @@ def write_book(book: Book, file: IO[bytes], progress: Progress | None = None) ->
             caches[kind, cells] = cache(charts.plotted[unescape(cells)], as_text=kind == "str")
         return found[0] + caches[kind, cells]
 
-    total = sum(sheet.next_row * sheet.next_column for sheet in book.sheets)
-    done = 0
-    with (
-        ZipFile(empty) as parts,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
-        ThreadPoolExecutor(1) as compressor,
-    ):
-        for name in parts.namelist():
-            part = parts.read(name)
-            with archive.open(name, "w") as entry:
-                if name in sheets:
-                    sheet, numbers = sheets[name]
-                    head, tail = _EMPTY_CELLS.split(part)
-                    used = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1).a1().encode()
-                    entry.write(_DIMENSION.sub(used, head) + b"<sheetData>")
-                    _write_while_making(sheet_rows(book, sheet, numbers), entry, compressor)
-                    part = b"</sheetData>" + after_rows(sheet) + tail
-                    done += sheet.next_row * sheet.next_column
-                    if progress:
-                        progress(done / total)
-                elif name.startswith("xl/charts/"):
-                    part = _CHART_REFERENCE.sub(with_cache, part.decode()).encode()
-                elif name == "xl/styles.xml":
-                    part = with_fonts_in_order(part)
-                entry.write(part)
+    def completed(part: str) -> Iterator[bytes]:
+        if part in sheets:
+            yield from _filled(parts[part], book, sheets[part], style_numbers[part])
+        elif part.startswith("xl/charts/"):
+            yield _CHART_REFERENCE.sub(with_cache, parts[part].decode()).encode()
+        elif part == "xl/styles.xml":
+            yield with_fonts_in_order(parts[part])
+        else:
+            yield parts[part]
+
+    return (_Chunk(part, content) for part in parts for content in completed(part))
 
 
-def _write_while_making(chunks: Iterable[bytes], entry: IO[bytes], compressor: ThreadPoolExecutor) -> None:
-    """zlib lets other threads run, so one chunk is compressed while the next is made."""
+def _filled(empty_sheet: bytes, book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[bytes]:
+    head, tail = _EMPTY_CELLS.split(empty_sheet)
+    used = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1).a1().encode()
+    yield _DIMENSION.sub(used, head) + b"<sheetData>"
+    yield from sheet_rows(book, sheet, styles)
+    yield b"</sheetData>" + after_rows(sheet) + tail
+
+
+def _made_ahead(chunks: Iterator[_Chunk]) -> Generator[_Chunk]:
+    """zlib lets other threads run, so one of them makes the next chunks while these are compressed."""
     if sys.platform == "emscripten":  # a browser has no threads
-        entry.writelines(chunks)
+        yield from chunks
         return
-    pending: Future[int] | None = None
+    maker = ThreadPoolExecutor(1)
     try:
-        for chunk in chunks:
-            if pending:
-                pending.result()
-            pending = compressor.submit(entry.write, chunk)
+        ordered = deque(maker.submit(next, chunks, None) for _ in range(_CHUNKS_AHEAD))
+        while chunk := ordered.popleft().result():
+            ordered.append(maker.submit(next, chunks, None))
+            yield chunk
     finally:
-        if pending:
-            pending.result()
+        maker.shutdown(cancel_futures=True)
