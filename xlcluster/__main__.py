@@ -15,6 +15,9 @@ def run() -> int:
     for stop in stops:
         signal.signal(stop, _leave)
 
+    # Our matrices are too thin to gain from threads. They take time to start, and on a busy machine to wait for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
     # Imports make many objects and no garbage. Collecting among them costs a tenth of a small run.
     gc.disable()
     from xlcluster.cli import main
