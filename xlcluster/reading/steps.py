@@ -139,7 +139,7 @@ def _column_notes(frame: Frame, contents: Contents, choices: Choices, roles: Rol
 def _text_column(frame: Frame, column: int | None, keep: Mask) -> TextColumn | None:
     if column is None:
         return None
-    return TextColumn(frame.given_heading(column), tuple(compress(frame.body.column_texts(column), keep)))
+    return TextColumn(frame.given_heading(column), tuple(compress(frame.body.column_texts(column), keep.tolist())))
 
 
 def _dropped(

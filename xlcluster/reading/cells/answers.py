@@ -40,13 +40,15 @@ def level_numbers(levels: Sequence[str] | str, cells: Iterable[str]) -> dict[str
 
 def answer_cells(grid: Grid, levels: Sequence[str] | str | None) -> Mask:
     """Where a grid holds answers. `1. Food` may be a heading, so a labelled answer counts only if it recurs."""
-    is_answer: Mask = grid.forms == Form.TEXT
-    texts = grid.cells[is_answer].tolist()
-    uses = Counter(texts)
+    is_text = grid.forms == Form.TEXT
+    texts = grid.cells[is_text].tolist()
+    uses = Counter([text for text in texts if not text[0].isalpha()])  # a score comes first
     scored = {text: score_and_label(text) for text, count in uses.items() if count > 1}
     answers = {text for text, found in scored.items() if found and abs(found[0]) <= TOP_RATING}
     if levels is not None:
-        scores = level_numbers(levels, uses)
-        answers.update(text for text in uses if folded(text) in scores)
-    is_answer[np.nonzero(is_answer)] = [text in answers for text in texts] if answers else False
+        scores = level_numbers(levels, set(texts))
+        answers.update(text for text in set(texts) if folded(text) in scores)
+    is_answer: Mask = np.zeros_like(is_text)
+    if answers:
+        is_answer[is_text] = [text in answers for text in texts]
     return is_answer

@@ -34,16 +34,17 @@ Forms = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 
+# NumPy compares bytes with a plain int many times faster than with a member of an enum.
 def is_number(forms: Forms) -> Mask:
-    return forms >= Form.STORED
+    return forms >= Form.STORED.value
 
 
 def is_meant_as_number(forms: Forms) -> Mask:
-    return forms >= Form.BROKEN
+    return forms >= Form.BROKEN.value
 
 
 def is_word(forms: Forms) -> Mask:
-    return (forms >= Form.TEXT) & (forms <= Form.DATE)
+    return (forms >= Form.TEXT.value) & (forms <= Form.DATE.value)
 
 
 def any_by_row(marks: Forms | Mask) -> Mask:
@@ -55,7 +56,7 @@ def any_by_column(marks: Forms | Mask) -> Mask:
 
 
 def is_present(forms: Forms) -> Mask:
-    return forms > Form.MISSING
+    return forms > Form.MISSING.value
 
 
 CURRENCY = r"(?:R|US|A|C)?\$|[€£¥₽₹]|USD|EUR|BRL|GBP"
@@ -86,20 +87,29 @@ _MISTYPED = re.compile(r"[^\w]{0,3}[OolI]?[.,]?9[9\W]*(?:[^\W9]{1,2}[9\W]*)?")
 _ACCOUNTING_DASH = re.compile(rf"(?:{CURRENCY}) *-|- *(?:{CURRENCY})")
 # Eurostat's letters. Those that could be a multiplier, as in 5 k, 5 m and 5 bn, are not flags.
 _FLAG = re.compile(r"(?<=[\d:])(?:\s+(?!bn)[bcdefinprsuz]{1,3}|\s*\([a-jln-z]{1,3}\)|\s*[*†‡]{1,3})$")
+# Too long for a word such as `none` or `infinity`. It spares a column of names, each a new shape, the other patterns.
+_PLAINLY_WORDS = re.compile(r"[^\W9][^9]{7,}[^\W9]")
 _NINES = bytes.maketrans(b"012345678", b"9" * 9)
 _LONGEST_NUMBER = 400
-_BATCH = 20_000
+_BATCH = 4000
 
 
-def forms_of(cells: Sequence[str]) -> Forms:
+def forms_of(cells: Sequence[str] | NDArray[np.object_]) -> Forms:
     """With every digit turned to 9, a million cells have only a few shapes to classify."""
     forms = np.empty(len(cells), np.uint8)
+    known = _FormsByShape()
     for start in range(0, len(cells), _BATCH):
-        text = "\0".join(cells[start : start + _BATCH])
+        batch = cells[start : start + _BATCH]
+        text = "\0".join(batch.tolist() if isinstance(batch, np.ndarray) else batch)
         shapes = text.encode(errors="replace").translate(_NINES).split(b"\0")
-        known = {shape: int(_form_of(shape.decode())) for shape in set(shapes)}
         forms[start : start + _BATCH] = bytearray(map(known.__getitem__, shapes))
     return forms
+
+
+class _FormsByShape(dict[bytes, int]):
+    def __missing__(self, shape: bytes) -> int:
+        form = self[shape] = int(_form_of(shape.decode()))
+        return form
 
 
 def without_flag(text: str) -> str:
@@ -116,6 +126,8 @@ def _form_of(shape: str) -> Form:
     if len(shape) > _LONGEST_NUMBER:
         return Form.TEXT
     shape = " ".join(shape.split())
+    if _PLAINLY_WORDS.fullmatch(shape):
+        return Form.TEXT
     if without_flag(shape).lower() in MISSING or is_dash(shape):
         return Form.MISSING
     if _BROKEN.fullmatch(shape):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import datetime
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -124,25 +125,27 @@ def check_cell_count(count: int) -> None:
 
 def grid_of_text(rows: Iterable[Sequence[str]], top: int, left: int) -> Grid:
     """`rows` may differ in length. The first is row `top` of the file, and each begins at column `left`."""
-    flat: list[str] = []
-    numbers = []
-    lengths = []
-    for number, row in enumerate(rows, top):
-        if any(row):
-            flat += row
-            numbers.append(number)
-            lengths.append(len(row))
-            if len(numbers) > MAX_LINES or len(row) > MAX_COLUMNS:
-                break
+    numbers: list[int] = []
+    lengths: list[int] = []
+
+    def filled_rows() -> Iterator[Sequence[str]]:
+        for number, row in enumerate(rows, top):
+            if any(row):
+                numbers.append(number)
+                lengths.append(len(row))
+                if len(numbers) > MAX_LINES or len(row) > MAX_COLUMNS:
+                    break
+                yield row
+
+    cells = np.fromiter(map(str.strip, chain.from_iterable(filled_rows())), object)
     shape = len(numbers), max(lengths, default=0)
     check_size(*shape)
-    flat = list(map(str.strip, flat))
     counts = np.array(lengths, np.intp)
     written = np.arange(shape[1]) < counts[:, None]
-    cells = np.fromiter(flat, object, len(flat))
     return Grid(
         cells=_spread(cells, written, ""),
-        forms=_spread(forms_of(flat), written, Form.BLANK),
+        # Stored by column, a tall table is far quicker to sum or search, in either direction.
+        forms=np.asfortranarray(_spread(forms_of(cells), written, Form.BLANK)),
         stored=np.broadcast_to(np.nan, shape),
         rows=np.array(numbers, np.intp),
         columns=np.arange(shape[1]) + left,

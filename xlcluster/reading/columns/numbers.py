@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlcluster.language import InputError
 from xlcluster.limits import MAX_MAGNITUDE
@@ -19,6 +20,7 @@ from xlcluster.reading.layout.frame import Frame
 _PROOFS = {".": Form.POINT, ",": Form.COMMA}
 _SIGNS = re.compile(f"%|{CURRENCY}")
 _DECORATION = re.compile(rf"{CURRENCY}|[^-0-9.eE\0]")
+_BATCH = 1000
 
 
 class NumberReader:
@@ -36,7 +38,7 @@ class NumberReader:
         written = self.body.forms[:, column] > Form.STORED
         if written.any():
             cells = self.body.cells[:, column] if written.all() else self.body.cells[written, column]
-            text = "\0".join(cells.tolist())
+            text = _joined(cells)
             values[written] = _parse(text, self._decimal_mark(column))
             self._check_signs(column, text, values)
             check_lost_marks(self.frame, column, values)
@@ -128,10 +130,16 @@ def percentages(frame: Frame, columns: Sequence[int]) -> list[int]:
     return [column for column, row in last_rows.items() if "%" in body.cells[row, column]]
 
 
+def _joined(cells: NDArray[np.object_]) -> str:
+    """A column's cells lie far apart in memory. A batch of them stays in the processor's cache while it is joined."""
+    batches = (cells[start : start + _BATCH].tolist() for start in range(0, len(cells), _BATCH))
+    return "\0".join(map("\0".join, batches))
+
+
 def _parse(text: str, mark: str) -> Values:
     text = text.replace(",", "") if mark == "." else text.replace(".", "").replace(",", ".")
     if text.encode().translate(None, b"0123456789.eE+-\0"):
         for minus in "(" + MINUS:
             text = text.replace(minus, "-")
         text = _DECORATION.sub("", text)
-    return np.fromstring(text.replace("\0", " "), sep=" ")
+    return np.loadtxt([text.replace("\0", ";")], delimiter=";", ndmin=1)

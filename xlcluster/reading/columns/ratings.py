@@ -16,6 +16,7 @@ from xlcluster.reading.cells.wording import folded, some_quoted
 Scores = dict[int, dict[str, str]]  # by column, the number for each answer as it is written
 
 MOST_ANSWERS = 11
+_FIRST_ROWS = 200
 
 
 def labelled_scores(body: Grid, columns: Sequence[int], missing_codes: Collection[float]) -> Scores:
@@ -79,9 +80,11 @@ def _answers(body: Grid, column: int, missing_too: bool = False) -> list[str]:
 
 def _scale(body: Grid, column: int, missing_codes: Collection[float]) -> dict[str, str]:
     """The column's labelled answers, if each score has one label and each label one score."""
-    answers = _answers(body, column)
-    if len(answers) > 2 * MOST_ANSWERS:
-        return {}
+    # The first rows are enough to rule out a column of names.
+    for rows in (slice(_FIRST_ROWS), slice(None)):
+        answers = _answers(body.take_rows(rows), column)
+        if len(answers) > 2 * MOST_ANSWERS:
+            return {}
     labelled = {answer: found for answer in answers if (found := score_and_label(answer))}
     pairs = set(labelled.values())
     scores = {score for score, _ in pairs}

@@ -49,7 +49,7 @@ def _best_names(frame: Frame, unused: dict[int, Reason]) -> int | None:
         return 0
     variety = {}
     for column in candidates:
-        variety[column] = len(set(frame.body.column_texts(column)) - {""}) / len(frame.body)
+        variety[column] = len(set(filter(None, frame.body.column_texts(column)))) / len(frame.body)
         if variety[column] >= DISTINCT_SHARE:
             return column
     filled = [column for column in variety if (frame.body.forms[:, column] != Form.BLANK).mean() > 0.5]

@@ -35,8 +35,8 @@ def outline_of(grid: Grid) -> Outline:
         raise InputError("reading.no_numbers")
     filled = np.count_nonzero(grid.forms, axis=1)
     full = has_numbers & (2 * filled > np.median(filled[has_numbers]))
-    counts = numbers[full].sum(axis=0)
-    numeric = counts >= np.maximum(words[full].sum(axis=0), 1)
+    counts = (numbers & full[:, None]).sum(axis=0)
+    numeric = counts >= np.maximum((words & full[:, None]).sum(axis=0), 1)
     if not numeric.any():
         numeric = any_by_column(numbers)
     balance = numbers[:, numeric].sum(axis=1) - words[:, numeric].sum(axis=1)

@@ -25,7 +25,11 @@ def split_sep_line(text: str) -> tuple[str | None, str]:
 
 
 def text_lines(text: str) -> list[str]:
-    lines = list(islice(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), _SHEET_ROWS + 1))
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n")
+    # io.StringIO would do the same, but holds four bytes for each letter and takes twice as long.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="surrogatepass")), "utf-8", "surrogatepass")
+    lines = list(islice(stream, _SHEET_ROWS + 1))
     if len(lines) > _SHEET_ROWS:
         check_size(len(lines))
     return lines
