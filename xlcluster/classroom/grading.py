@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,14 +53,9 @@ def grade(
             Path(folder), sources, report=report, worksheet=worksheet, feedback=feedback, out_of=out_of, force=force
         )
         keys = [read_key(path) for path in _key_files(Path(folder))]
-        entries = _matched(collect(sources, Path(scratch)), keys)
-        graded = {}
-        for done, entry in enumerate(entries, 1):
-            graded[entry] = _graded(entry, say)
-            if progress:
-                progress(done / len(entries))
+        graded = _graded_all(collect(sources, Path(scratch)), keys, say, progress)
         grades = _by_student(graded, keys, say)
-        outputs.write(grades, [(graded[entry], entry.hand_in.path) for entry in entries], say)
+        outputs.write(grades, [(result, entry.hand_in.path) for entry, result in graded.items()], say)
         return grades
 
 
@@ -86,25 +81,42 @@ def _read(hand_in: HandIn) -> Stored | None:
     return None
 
 
-def _matched(hand_ins: Sequence[HandIn], keys: Sequence[Key]) -> list[_Entry]:
+def _graded_all(
+    hand_ins: Sequence[HandIn], keys: Sequence[Key], say: Language, progress: Callable[[float], None] | None
+) -> dict[_Entry, Grade]:
+    """Each file is marked as soon as it is read, so that it need be neither kept nor read again."""
     owners = Owners(keys)
-    entries = [_Entry(hand_in, owners.match(hand_in, _read(hand_in))) for hand_in in hand_ins]
+    graded = {}
+    for done, hand_in in enumerate(hand_ins, 1):
+        stored = _read(hand_in)
+        entry = _Entry(hand_in, owners.match(hand_in, stored))
+        graded[entry] = _graded(entry, stored, say)
+        if progress:
+            progress(done / len(hand_ins))
+    for entry in _copies(graded):
+        assert entry.match.variant
+        withhold(entry.match, entry.match.variant)
+        graded[entry] = _graded(entry, None, say)
+    # A covering note or a picture beside a workbook needs no row.
+    with_workbook = {entry.match.owner for entry in graded if not entry.hand_in.problem} - {None}
+    return {entry: result for entry, result in graded.items() if not _is_extra(entry, with_workbook)}
+
+
+def _copies(entries: Collection[_Entry]) -> list[_Entry]:
+    """Those from strangers that hold a variant which someone else handed in too."""
     senders = defaultdict(set)
     for entry in entries:
         senders[entry.match.variant].add(entry.match.sender)
-    for match in (entry.match for entry in entries):
-        if match.is_stranger and match.variant and len(senders[match.variant]) > 1:
-            withhold(match, match.variant)
-    # A covering note or a picture beside a workbook needs no row.
-    with_workbook = {entry.match.owner for entry in entries if not entry.hand_in.problem} - {None}
-    return [entry for entry in entries if entry.hand_in.is_spreadsheet or not _is_extra(entry, with_workbook)]
+    from_strangers = [entry for entry in entries if entry.match.is_stranger and entry.match.variant]
+    return [entry for entry in from_strangers if len(senders[entry.match.variant]) > 1]
 
 
 def _is_extra(entry: _Entry, with_workbook: set[Key | None]) -> bool:
-    return entry.hand_in.problem is not None and entry.match.owner in with_workbook
+    is_other_file = not entry.hand_in.is_spreadsheet and entry.hand_in.problem is not None
+    return is_other_file and entry.match.owner in with_workbook
 
 
-def _graded(entry: _Entry, say: Language) -> Grade:
+def _graded(entry: _Entry, stored: Stored | None, say: Language) -> Grade:
     match = entry.match
     student = match.owner.student if match.owner else match.sender
     # A Moodle folder's name only repeats the student's.
@@ -115,9 +127,9 @@ def _graded(entry: _Entry, say: Language) -> Grade:
         result.email = student.email
     if entry.hand_in.problem:
         result.notes.append(say("classroom.notes.unreadable", reason=entry.hand_in.problem))
-    elif match.variant:
+    elif match.variant and stored:
         try:
-            _mark(result, Work(match.variant, read_stored(entry.hand_in.path, MAX_HAND_IN_BYTES)), say)
+            _mark(result, Work(match.variant, stored), say)
         except (InputError, KeyboardInterrupt, SystemExit):  # an InputError here is about the key
             raise
         except BaseException:  # no one's file may stop the batch, and the engine's panics are no Exception

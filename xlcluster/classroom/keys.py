@@ -73,8 +73,7 @@ class Key:
     @cached_property
     def model(self) -> Model:
         """Without the map, and without the checks that no working sheet reads."""
-        stored = self.document.stored
-        whole = model_of(stored, stored.values.keys() - {map_sheet(stored)})
+        whole = self._whole_model
         sheets = {self.data.sheet} | {where[0] for where, _, _ in self._task_cells}
         needed = whole.upstream(where for where in whole.formulas if where[0] in sheets)
         return Model(constants=whole.constants, formulas={where: whole.formulas[where] for where in needed})
@@ -85,12 +84,17 @@ class Key:
         cells = [cell for cell in self._task_cells if cell[0] in self.model.formulas]
         if not cells or len(cells) < len(self._task_cells):
             raise InputError("classroom.damaged_key", path=self.path)
-        turns = self.model.turns({where for where, _, _ in cells})
+        turns = self._whole_model.turns({where for where, _, _ in cells})
         tasks = [
             Task(where=where, step=step, rule=self.rubric.steps[step], block=block, turn=turns[where])
             for where, step, block in cells
         ]
         return sorted(tasks, key=lambda task: (task.rule.kind == "answer", task.turn, task.block, task.where))
+
+    @cached_property
+    def _whole_model(self) -> Model:
+        stored = self.document.stored
+        return model_of(stored, stored.values.keys() - {map_sheet(stored)})
 
     @cached_property
     def _task_cells(self) -> list[tuple[Where, str, int]]:

@@ -17,6 +17,7 @@ Cells = dict[Where, Value]
 
 _DEEPEST_NAME = 4  # a defined name may stand for a formula that says another
 _LONGEST_FORMULA = 8192
+_WORD = re.compile(r"[^\W\d][\w.]*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +100,8 @@ def _without_names(formula: str, names: Mapping[str, str]) -> str:
         return text if TOKEN.fullmatch(text) else f"({text})"
 
     for _ in range(_DEEPEST_NAME):
+        if names.keys().isdisjoint(_WORD.findall(formula.upper())):  # far quicker to tell than by its tokens
+            break
         formula, before = TOKEN.sub(written_out, formula), formula
         if formula == before or len(formula) > _LONGEST_FORMULA:
             break

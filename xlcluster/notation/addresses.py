@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -78,6 +78,7 @@ def sheet_name(spelled: str) -> str:
     return spelled[1:-1].replace("''", "'") if spelled.startswith("'") else spelled
 
 
+@lru_cache(maxsize=2**14)
 def parse_area(text: str) -> Area | None:
     """None for anything but one cell or two corners, such as `#REF!` or a whole column."""
     try:

@@ -73,7 +73,8 @@ def _landmarks(model: Model, left_out: set[Where]) -> dict[str, Landmarks]:
     for where, formula in model.formulas.items():
         if where not in left_out:
             # Its addresses may have changed, but not that it is a formula, nor which other sheets it reads.
-            read = {token["sheet"].strip("'") for token in TOKEN.finditer(formula) if token["sheet"]}
+            tokens = TOKEN.finditer(formula) if "!" in formula else ()
+            read = {token["sheet"].strip("'") for token in tokens if token["sheet"]}
             sheets[where[0]][where[1:]] = {("formula", sheet) for sheet in ("", *read - {where[0]})}
     return dict(sheets)
 

@@ -30,6 +30,8 @@ _REACHES_OUT = re.compile(r"WEBSERVICE|DDE\s*\(|INDIRECT|HYPERLINK|://|\\|'#|\|"
 # formualizer has no MMULT, and takes only single numbers in the others.
 _OVER_ARRAYS: dict[str, Callable[..., Any]] = {"POWER": np.power, "SQRT": np.sqrt, "ABS": np.abs, "MMULT": np.dot}
 
+_Typed = float | str | None
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -68,8 +70,9 @@ class Calculator:
         }
 
     def _set(self, cells: Cells) -> None:
-        for (sheet, row, column), value in cells.items():
-            self._workbook.set_value(sheet, row + 1, column + 1, _typed(value))
+        """A rectangle at a time, since formualizer visits all that depends on each one that is set."""
+        for (sheet, top, left), rows in _rectangles(cells).items():
+            self._workbook.set_values_batch(sheet, top + 1, left + 1, rows)
 
 
 def in_formualizer(trials: Sequence[Trial]) -> list[list[Cells]]:
@@ -92,6 +95,23 @@ def names_other_file(formula: str) -> bool:
     return bool(re.search(r"\[[^\]]+\][^!\[\]()]*!", formula))
 
 
+def _rectangles(cells: Cells) -> dict[Where, list[list[_Typed]]]:
+    """The values in rectangles with no gaps, each by its top left cell."""
+    runs: dict[Where, list[_Typed]] = {}
+    for sheet, row, column in sorted(cells):
+        if (sheet, row, column - 1) not in cells:
+            run = runs[sheet, row, column] = []
+        run.append(_typed(cells[sheet, row, column]))
+    rectangles: dict[Where, list[list[_Typed]]] = {}
+    corners: dict[Where, Where] = {}  # of each run's rectangle
+    for start, run in runs.items():
+        sheet, row, column = start
+        above = sheet, row - 1, column
+        corners[start] = corners[above] if len(runs.get(above, ())) == len(run) else start
+        rectangles.setdefault(corners[start], []).append(run)
+    return rectangles
+
+
 def _cell_by_cell(model: Model) -> dict[Where, str]:
     """With a formula for each cell of an array, since formualizer does not always recalculate what reads a spill."""
     formulas = dict(model.formulas)
@@ -108,7 +128,7 @@ def _within_workbook(formula: str) -> str:
     return _UNKNOWN if "[" in outside_texts else formula
 
 
-def _typed(value: Value) -> float | str | None:
+def _typed(value: Value) -> _Typed:
     return str(value) if isinstance(value, CellError) else value
 
 
