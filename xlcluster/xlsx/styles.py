@@ -100,15 +100,30 @@ def _fill(colour: str) -> PatternFill:
     return PatternFill("solid", start_color=colour, end_color=colour)
 
 
+class _OneOfAKind(DifferentialStyle):
+    """Each is made once. openpyxl compares every rule's style with all the others, and by value that is slow."""
+
+    __elements__ = DifferentialStyle.__elements__  # what openpyxl writes, which a subclass does not inherit
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    __hash__ = object.__hash__
+
+
 @cache
 def highlight_style(look: str) -> DifferentialStyle:
     colour, fill = _HIGHLIGHTS[look]
-    return DifferentialStyle(font=Font(color=colour), fill=_fill(fill) if fill else None)
+    return _OneOfAKind(font=Font(color=colour), fill=_fill(fill) if fill else None)
+
+
+def cluster_style(cluster: int) -> DifferentialStyle:
+    return _filled_style(tint(cluster))
 
 
 @cache
-def cluster_style(cluster: int) -> DifferentialStyle:
-    return DifferentialStyle(fill=_fill(tint(cluster)))
+def _filled_style(colour: str) -> DifferentialStyle:
+    return _OneOfAKind(fill=_fill(colour))
 
 
 def with_fonts_in_order(styles: bytes) -> bytes:
