@@ -17,6 +17,8 @@ def run() -> int:
 
     # Our matrices are too thin to gain from threads. They take time to start, and on a busy machine to wait for.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The compressor needs Python for an instant between its spells of work, and would wait 5 ms for each.
+    sys.setswitchinterval(0.0001)
 
     # Imports make many objects and no garbage. Collecting among them costs a tenth of a small run.
     gc.disable()

@@ -26,7 +26,8 @@ from xlcluster.xlsx.styles import Styles, with_fonts_in_order
 _EMPTY_CELLS = re.compile(rb"<sheetData\s*/>|<sheetData>\s*</sheetData>")
 _DIMENSION = re.compile(rb'(?<=<dimension ref=")[^"]*')
 _CHART_REFERENCE = re.compile(r"<(num|str)Ref><f>([^<]*)</f>")
-_CHUNKS_AHEAD = 12
+_CHUNK_BYTES = 2**22
+_CHUNKS_AHEAD = 8
 
 Progress = Callable[[float], None]
 
@@ -72,7 +73,7 @@ def _chunks(book: Book, sheets: dict[str, Sheet]) -> Iterator[_Chunk]:
 
     def completed(part: str) -> Iterator[bytes]:
         if part in sheets:
-            yield from _filled(parts[part], book, sheets[part], style_numbers[part])
+            yield from _gathered(_filled(parts[part], book, sheets[part], style_numbers[part]))
         elif part.startswith("xl/charts/"):
             yield _CHART_REFERENCE.sub(with_cache, parts[part].decode()).encode()
         elif part == "xl/styles.xml":
@@ -89,6 +90,17 @@ def _filled(empty_sheet: bytes, book: Book, sheet: Sheet, styles: list[list[int]
     yield _DIMENSION.sub(used, head) + b"<sheetData>"
     yield from sheet_rows(book, sheet, styles)
     yield b"</sheetData>" + after_rows(sheet) + tail
+
+
+def _gathered(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """In large chunks, since each one makes the compressor wait several times for its turn to run Python."""
+    waiting: list[bytes] = []
+    for piece in pieces:
+        waiting.append(piece)
+        if sum(map(len, waiting)) >= _CHUNK_BYTES:
+            yield b"".join(waiting)
+            waiting.clear()
+    yield b"".join(waiting)
 
 
 def _made_ahead(chunks: Iterator[_Chunk]) -> Generator[_Chunk]:
