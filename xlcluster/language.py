@@ -50,9 +50,9 @@ def some(items: Iterable[object], most: int = 8) -> object:
 
 
 class Language:
-    def __init__(self, code: str, variant: str = "") -> None:
+    def __init__(self, code: str, *variants: str) -> None:
         """A topic's phrases under `for_<variant>` replace its others, such as those on centroids for medoids."""
-        self._variant = variant
+        self._variants = variants
         known = CODES.get(str(code).lower().replace("_", "-"))
         if known is None:
             raise InputError("errors.unknown_language", code=code)
@@ -67,7 +67,10 @@ class Language:
     def template(self, key: str) -> str:
         topic, name = key.split(".", 1)
         known = phrases(self.code, topic)
-        return known.get(f"for_{self._variant}.{name}") or known[name]
+        for variant in self._variants:
+            if phrase := known.get(f"for_{variant}.{name}"):
+                return phrase
+        return known[name]
 
     def number(self, value: float, digits: int = 7) -> str:
         return f"{value:.{digits}g}".replace(".", self("formulas.decimal_mark"))

@@ -216,11 +216,13 @@ def test_a_lesson_has_five_tabs_and_its_steps_in_the_order_of_the_book(farms):
 def test_every_formula_of_the_merges_is_short_and_stays_on_its_sheet(farms):
     first = farms.locate("distance").area.top
     last = farms.locate("new_mean(7)").area.top
-    # Only the centre in original units looks up the scaling, and only headings read the data sheet.
-    scaling = {entry.area.top for entry in farms.document.map.entries if entry.phrase == "blocks.original_group_centre"}
+    # Only the copy of the linkage and the centre in original units look elsewhere, and headings read the data sheet.
+    lookups = ("blocks.linkage", "blocks.linkage_number", "blocks.original_group_centre")
+    entries = [entry for entry in farms.document.map.entries if entry.sheet == "Steps"]
+    looking_up = {entry.area.top for entry in entries if entry.phrase in lookups}
     formulas = {cell: text for cell, text in farms.stored.formulas["Steps"].items() if first <= cell[0] <= last}
     assert max(map(len, formulas.values())) <= 75
-    own = [text for (row, _), text in formulas.items() if row not in scaling and not text.startswith("Data!")]
+    own = [text for (row, _), text in formulas.items() if row not in looking_up and not text.startswith("Data!")]
     assert {cells.sheet for text in own for cells in references(text, "Steps")} == {"Steps"}
 
 

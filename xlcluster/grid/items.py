@@ -47,6 +47,14 @@ class Facts:
 
 
 @dataclass
+class Footer:
+    """A row of cells under some blocks of a table, with a title at its left."""
+
+    title: str
+    cells: Mapping[Block, Block]
+
+
+@dataclass
 class Columns:
     """Blocks side by side under their titles. Shorter blocks line up with the last row."""
 
@@ -57,8 +65,7 @@ class Columns:
     filtered: bool = False
     headings: Mapping[Block, Block] = field(default_factory=dict)  # cells that head a block in place of its own
     above: Sequence[Mapping[Block, Block]] = field(default_factory=list)  # rows of cells over some blocks
-    below: Mapping[Block, Block] = field(default_factory=dict)  # a row of cells under some blocks
-    below_title: str = ""
+    below: Sequence[Footer] = field(default_factory=list)
 
 
 Piece = Text | Printed | Line | Gap | Facts | Columns | Chart
@@ -94,6 +101,6 @@ def blocks_in(items: Iterable[Item]) -> Iterator[Block]:
             case Line():
                 held = [*blocks_in(part for part, _ in piece.parts)]
             case Columns():
-                rows = (piece.headings, *piece.above, piece.below)
+                rows = (piece.headings, *piece.above, *(footer.cells for footer in piece.below))
                 held = [*piece.blocks, *(cell for row in rows for cell in row.values())]
         yield from (block for block in held if isinstance(block, Block))

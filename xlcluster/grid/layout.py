@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import textwrap
+from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from xlcluster.grid.blocks import MENTION, Axis, Block, as_text, constant, echo
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.charts import Chart
 from xlcluster.grid.items import Columns, Facts, Gap, Line, Panel, Piece, Printed, Text, pieces
-from xlcluster.grid.looks import LINE_HEIGHT, needed_width
+from xlcluster.grid.looks import LINE_HEIGHT, SCREEN_WIDTH, needed_width
 from xlcluster.grid.printing import LONGEST_PRINTED
 from xlcluster.notation.addresses import Area
 
@@ -22,6 +24,11 @@ _LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
 _CODE_LETTERS_PER_DIGIT = 0.93  # printed formulas are in a fixed-width font, which is wider
 _TYPICAL_ADDRESS = "x" * 11
 _TALL_ROWS = {"title": 26, "status": 32}
+_MOST_COLUMNS_UNDER_CENTRED = 6  # the middle of a wider heading may be off the screen
+_FILTER_BUTTON_WIDTH = 3
+_NARROWEST_CHART = 34
+_NARROWEST_TEXT = 36
+_PROSE = ("note", "label", "guidance", "notice", "status", "verdict", "formula")
 _LONG_TABLE = 30  # rows, past which a table may take several printed pages
 
 
@@ -38,6 +45,22 @@ def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
             sheet.widths.setdefault(left, _GUTTER_WIDTH)
             left += 1
     sheet.next_column = max(sheet.next_column, left)
+
+
+def keep_text_in_view(sheet: Sheet) -> None:
+    """End each sentence on the first screen. Tables that were placed after it may have widened its columns."""
+    edges = list(accumulate(sheet.widths.get(at, sheet.column_width) for at in range(sheet.next_column)))
+    last_in_view = bisect_right(edges, SCREEN_WIDTH) - 1
+    sentences = {
+        (place.row, place.column)
+        for place in sheet.places
+        if place.block.look == "brief" or (place.column == 0 and place.block.look in _PROSE)
+    }
+    for index, merge in enumerate(sheet.merges):
+        if (merge.top, merge.left) in sentences and merge.left < last_in_view < merge.right:
+            room = edges[last_in_view] - (edges[merge.left - 1] if merge.left else 0)
+            if room >= _NARROWEST_TEXT:
+                sheet.merges[index] = Area(merge.top, merge.left, merge.bottom, last_in_view)
 
 
 def sign(book: Book, sheet: Sheet) -> None:
@@ -107,7 +130,8 @@ class _Placer:
         texts = []
         column = self.left
         for part, columns in line.parts:
-            texts.append((*self._text(part, self._width(column, columns)), column, columns))
+            width = min(self._width(column, columns), SCREEN_WIDTH)
+            texts.append((*self._text(part, width), column, columns))
             column += columns
         height = max(lines for _, lines, _, _ in texts)
         for block, _, column, columns in texts:
@@ -132,15 +156,25 @@ class _Placer:
         return constant(None, (), part.words, part.look), lines
 
     def _chart(self, chart: Chart) -> None:
+        columns = self._columns_in_view(chart)
         if isinstance(chart.y_title, Block):
-            self._line(Line([(Text(chart.y_title, "y_title", 1), chart.columns)]))
-        right = self.left + chart.columns
+            self._line(Line([(Text(chart.y_title, "y_title", 1), columns)]))
+        right = self.left + columns
         self.sheet.charts.append((chart, Area(self.row, self.left, self.row + chart.rows - 1, right - 1)))
         self.right = max(self.right, right)
         self.row += chart.rows
         if isinstance(chart.x_title, Block):
-            self._line(Line([(Text(chart.x_title, "x_title", 1), chart.columns)]))
+            self._line(Line([(Text(chart.x_title, "x_title", 1), columns)]))
         self.row += 1
+
+    def _columns_in_view(self, chart: Chart) -> int:
+        """A chart beside a table gives up some of its columns, if it then ends on the first screen."""
+        if self.left:
+            for columns in range(chart.columns, 0, -1):
+                is_in_view = self._width(0, self.left + columns) <= SCREEN_WIDTH
+                if is_in_view and self._width(self.left, columns) >= _NARROWEST_CHART:
+                    return columns
+        return chart.columns
 
     def _facts(self, facts: Facts) -> None:
         for block in filter(None, facts.blocks):
@@ -175,15 +209,15 @@ class _Placer:
             column += block.values.shape[1]
         for offset, cells in enumerate(table.above):
             self._row_of_cells(cells, lefts, self.row + offset, self._title(next(iter(cells.values()))))
-        if table.below:
-            self._row_of_cells(table.below, lefts, end_row, table.below_title)
+        for offset, footer in enumerate(table.below):
+            self._row_of_cells(footer.cells, lefts, end_row + offset, footer.title)
         if table.freeze is not None:
             self.sheet.frozen = (first_row, table.freeze)
             if end_row - first_row > _LONG_TABLE:
                 self.sheet.print_headings = range(heading_row, first_row)
         if table.filtered:
             self.sheet.filtered = Area(first_row - 1, self.left, end_row - 1, column - 1)
-        self.row = end_row + bool(table.below) + 1
+        self.row = end_row + len(table.below) + 1
 
     def _row_of_cells(self, cells: Mapping[Block, Block], lefts: Mapping[Block, int], row: int, title: str) -> None:
         room = min(lefts[block] for block in cells) - self.left
@@ -197,29 +231,31 @@ class _Placer:
             look = "cluster_header" if block.columns.coloured else "header"
             labels = echo(block.columns.labels, (None, block.columns), look=look)
         title_rows = table.heading_rows - bool(labels)
+        margin = _FILTER_BUTTON_WIDTH if table.filtered else 0
         if title_rows:
-            self._heading(self._title(block), row, column, title_rows, block.values.shape[1])
+            columns = block.values.shape[1]
+            self._heading(self._title(block), row, column, title_rows, columns)
+            self._fit_heading(self._title(block), row, column, title_rows, columns, margin=margin)
         if labels:
             self._put(labels, row + title_rows, column)
             for offset, words in enumerate(as_text(labels.values[0])):
-                self._fit_heading(words, row + title_rows, column + offset)
+                self._fit_heading(words, row + title_rows, column + offset, margin=margin)
 
     def _heading(self, words: str, row: int, column: int, rows: int, columns: int) -> None:
         # Every cell under a merge gets the style, or the border would go round the first cell only.
         cells = np.full((rows, columns), "", dtype=object)
         cells[0, 0] = words
-        self._put(
-            constant(None, (Axis("row", rows), Axis("column", columns)), cells, "header"), row, column, rows, columns
-        )
-        self._fit_heading(words, row, column, rows, columns)
+        align = "left" if columns > _MOST_COLUMNS_UNDER_CENTRED else ""
+        heading = constant(None, (Axis("row", rows), Axis("column", columns)), cells, "header", align=align)
+        self._put(heading, row, column, rows, columns)
 
-    def _fit_heading(self, words: str, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
+    def _fit_heading(self, words: str, row: int, column: int, rows: int = 1, columns: int = 1, *, margin: int) -> None:
         """Wider columns come first, since a taller row would also stretch the panel beside this one."""
         longest_word = max(map(len, words.split()), default=0)
-        each = max(self.sheet.column_width, math.ceil(min(longest_word + 1, 40) / columns))
-        while each < _WIDEST_FOR_HEADING and _lines_needed(words, each * columns - 1.5) > rows:
+        each = max(self.sheet.column_width, math.ceil(min(longest_word + 1 + margin, 40) / columns))
+        while each < _WIDEST_FOR_HEADING and _lines_needed(words, each * columns - 1.5 - margin) > rows:
             each += 1
         for offset in range(columns):
             self._widen(column + offset, each)
-        lines = min(_lines_needed(words, self._width(column, columns) - 1.5), 8)
+        lines = min(_lines_needed(words, self._width(column, columns) - 1.5 - margin), 8)
         self._grow(row, LINE_HEIGHT * (lines - rows + 1))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, fields
+
 import numpy as np
 
 from xlcluster.grid.blocks import Block
@@ -9,6 +11,7 @@ from xlcluster.limits import FAR
 
 COLUMN_WIDTH = 12
 LINE_HEIGHT = 15.5
+SCREEN_WIDTH = 162  # of the columns that LibreOffice shows on a projector 1366 pixels wide
 
 _WIDEST_TEXT = 36
 _SAMPLE = 2000
@@ -25,8 +28,20 @@ _FIXED_FORMATS = {
 _LARGE = "[>=10000000]0.000E+00;"
 
 
+@dataclass(eq=False, kw_only=True)
+class _Follower(Block):
+    model: Block
+
+
+def formatted_like(model: Block, block: Block) -> Block:
+    """Use it in place of a new block that picks its figures from the model, so that both show the same decimals."""
+    return _Follower(model=model, **{field.name: getattr(block, field.name) for field in fields(block)})
+
+
 def number_format(block: Block) -> str:
     """Data and its copies ("plain") show their own digits. Derived numbers line up their decimals."""
+    if isinstance(block, _Follower):
+        return number_format(block.model)
     if block.digits:
         return "0" * block.digits
     if block.look in _FIXED_FORMATS:
@@ -48,6 +63,8 @@ def needed_width(block: Block) -> float:
     """Cells also shrink to fit, so an edit that outgrows this width still shows no ####."""
     if block.width:
         return block.width
+    if isinstance(block, _Follower):
+        return needed_width(block.model)
     if block.values.dtype == object:
         longest = max(len(str(cell or "")) for cell in block.values.ravel()[:_SAMPLE].tolist())
         return min(longest * 1.05 + 2, _WIDEST_TEXT)

@@ -86,6 +86,12 @@ class Draft:
         # For what needs addresses: each is called once the pages so far are placed, and may add more.
         self.after_placing: list[Callable[[], None]] = []
 
+    def move_lesson_settings_to_summary(self) -> None:
+        """For a method whose working needs their tab. Call it before any words point to the settings."""
+        if self.settings.lesson:
+            self.lesson_homes["settings"] = "summary"
+            self.say = self.book.language = Language(self.settings.language, self.settings.centres, "settings_below")
+
     def page(self, kind: str, group: Group, *, number: int | None = None, note: str | Block | None = None) -> Page:
         page = Page(
             kind=kind,

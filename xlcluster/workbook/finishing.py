@@ -46,6 +46,8 @@ def _place_pages(draft: Draft) -> None:
         homes.setdefault(_home(draft, page), []).append(page)
     draft.pages = []
     for home, pages in homes.items():
+        # The page that gives the sheet its name stands above its guests.
+        pages.sort(key=lambda page: page.kind != home)
         first = pages[0]
         sheet = Sheet(first.tab, _TAB_COLOURS[first.group], column_width=min(page.column_width for page in pages))
         draft.book.sheets.append(sheet)
@@ -70,6 +72,7 @@ def _place_pages(draft: Draft) -> None:
         elif first.frozen_columns:
             sheet.frozen = (0, first.frozen_columns)
         if not first.is_bare:
+            layout.keep_text_in_view(sheet)
             layout.sign(draft.book, sheet)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xlcluster.grid.blocks import Block, calc, numbering
-from xlcluster.grid.items import Columns, Facts
+from xlcluster.grid.items import Columns, Facts, Footer
 from xlcluster.limits import MAX_CLUSTERS
 from xlcluster.workbook.answers.categories import cross_table
 from xlcluster.workbook.answers.matching import best_matching
@@ -43,7 +43,7 @@ def add_classes(draft: Draft, space: Space, members: Membership) -> list[Block]:
     headings = members.clusters.headings(cluster, members.shown)
     page.add(
         Facts([errors, rand], 4),
-        Columns([*headings, table, by_cluster], below={table: by_class}, below_title=draft.say("blocks.total")),
+        Columns([*headings, table, by_cluster], below=[Footer(draft.say("blocks.total"), {table: by_class})]),
     )
     fade_zeros(page, table, by_cluster, by_class)
     draft.page("matching", "machinery").add(

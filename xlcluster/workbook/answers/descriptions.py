@@ -7,7 +7,7 @@ import numpy as np
 from xlcluster.format.block_map import meaning
 from xlcluster.grid.blocks import Axis, Block, calc, echo, numbering
 from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns, Facts, Item, Text
+from xlcluster.grid.items import Columns, Facts, Footer, Item, Text
 from xlcluster.measures import association
 from xlcluster.measures.arrays import ratio
 from xlcluster.workbook.answers.categories import cross_table
@@ -54,7 +54,7 @@ def _by_amount(draft: Draft, space: Space, members: Membership, column: Block, c
     formula = f'IFERROR(AVERAGEIF({members.final},">0",{column}),"")'
     overall = calc("mean", (), formula, everyone, when=[draft.checks.ok])
     headings = members.clusters.headings(cluster, members.shown)
-    return Columns([*headings, means], below={means: overall}, below_title=draft.say("blocks.all_rows"))
+    return Columns([*headings, means], below=[Footer(draft.say("blocks.all_rows"), {means: overall})])
 
 
 def _by_category(
@@ -91,15 +91,14 @@ def _by_category(
 
     page, working = pages
     headings = members.clusters.headings(cluster, members.shown)
-    page.add(Columns([*headings, shares], below={shares: overall}, below_title=draft.say("blocks.all_rows")), figures)
+    page.add(Columns([*headings, shares], below=[Footer(draft.say("blocks.all_rows"), {shares: overall})]), figures)
     page.highlights.append(Highlight([shares], "", "heat"))
     ids = numbering("cluster", cluster, "cluster")
     working.add(
         Columns([numbering("number", kind), table.first_rows, table.listed]),
         Columns(
             [ids, counts, by_cluster, expected, parts],
-            below={counts: by_kind, by_cluster: total},
-            below_title=draft.say("blocks.total"),
+            below=[Footer(draft.say("blocks.total"), {counts: by_kind, by_cluster: total})],
         ),
     )
     return f"{total}={table.with_category}"

@@ -12,6 +12,7 @@ from xlcluster.grid.items import Columns, Facts, Gap, Item, Panel, Text
 from xlcluster.language import Message
 from xlcluster.measures.scaling import DOMINANT_SHARE, SCALES, one_dominates
 from xlcluster.notation.formulas import quote
+from xlcluster.workbook.answers.beside_chart import arranged
 from xlcluster.workbook.answers.variation import Totals
 from xlcluster.workbook.checks import traffic_light
 from xlcluster.workbook.draft import Draft, Page, Words, literal
@@ -62,8 +63,7 @@ def add_summary(draft: Draft, space: Space, totals: Totals | None, front: Front,
     )
     answer: list[Item] = [
         Facts(front.facts) if front.facts else None,
-        tables,
-        Facts(front.menus) if front.menus else None,
+        arranged(space.data, [*tables, Facts(front.menus) if front.menus else None]),
     ]
     page.add_band(Panel([front.chart]), Panel(answer, 6))
     page.add_band(Panel([front.second_chart]), Panel(front.beside_second, 6))

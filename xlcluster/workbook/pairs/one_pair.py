@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xlcluster.grid.blocks import Block, as_text, calc
-from xlcluster.grid.items import Columns, Facts, Item, Printed
+from xlcluster.grid.items import Columns, Facts, Footer, Item, Printed
 from xlcluster.language import Message
 from xlcluster.measures.distances.base import Side
 from xlcluster.workbook.draft import Draft
@@ -20,7 +20,6 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
     rows = [draft.given(f"input_pair_{side}", f"pair_{side}", (), at, "count") for at, side in enumerate("ab", 1)]
     formula = "*".join(counts_up_to(row, f"ROWS({data.row_numbers})") for row in rows)
     valid = calc("pair_valid", (), formula, 1, when=[draft.checks.ready], otherwise="0")
-    draft.checks.figures.append(valid)
     headings: dict[Block, Block] = {}
 
     def values_of(row: Block, title: str, source: Block, look: str) -> Block:
@@ -50,8 +49,12 @@ def one_pair(draft: Draft, pairs: PairCells) -> list[Item]:
     table = Columns(
         [data.variable_names(), *written, x, y, *columns],
         headings=headings,
-        below={column: totals[key] for key, column in zip(terms, columns, strict=True) if key in totals},
-        below_title=draft.say(f"blocks.gathered.{list(terms.values())[-1].gathered_by}"),
+        below=[
+            Footer(
+                draft.say(f"blocks.gathered.{list(terms.values())[-1].gathered_by}"),
+                {column: totals[key] for key, column in zip(terms, columns, strict=True) if key in totals},
+            )
+        ],
     )
     printed = Printed(columns[-1] if len(totals) == 1 else distance)
-    return [draft.section("one_pair"), Facts(rows, 2), table, printed, Facts([distance], 2)]
+    return [draft.section("one_pair"), Facts([*rows, valid], 2), table, printed, Facts([distance], 2)]

@@ -29,10 +29,7 @@ from xlcluster.workbook.inputs.space import add_settings
 from xlcluster.workbook.pairs.answers import add_pair_answers
 from xlcluster.workbook.pairs.one_pair import one_pair
 
-_LESSON_HOMES = {
-    "settings": "summary",
-    **dict.fromkeys(("sample", "one_pair", "distances", "merges", "one_merge"), "steps"),
-}
+_LESSON_HOMES = dict.fromkeys(("sample", "one_pair", "distances", "merges", "one_merge", "first_look"), "steps")
 
 
 @dataclass(kw_only=True)
@@ -45,17 +42,16 @@ class Working:
 
 
 def add_working(draft: Draft, settings: HierarchicalSettings) -> Working:
+    draft.move_lesson_settings_to_summary()
     draft.lesson_homes |= _LESSON_HOMES
     leaves = add_leaves(draft, settings)
     if settings.lesson:
         _keep_preparation_out_of_sight(draft)
     more_settings: list[Item] = []
     add_settings(draft, leaves.space, [more_settings])
-    if first_look.has_own_page(settings):
-        first_look.add_first_look_page(draft, leaves.space)
 
     if settings.every_step:
-        steps = declare_steps(draft, leaves)
+        steps = declare_steps(leaves)
         matrix = steps.merges[0].before.cells
         merges = declare_merges(leaves, matrix)
         fill_merges(merges, steps)
@@ -68,6 +64,8 @@ def add_working(draft: Draft, settings: HierarchicalSettings) -> Working:
         add_schedule(draft, leaves, merges)
         if not settings.template:
             add_one_merge_page(draft, leaves, merges, distances)
+    if first_look.is_wanted(settings):
+        first_look.add_first_look_page(draft, leaves.space)
     more_of_tree: list[Item] = []
     add_tree_page(draft, leaves, merges.groups, [more_of_tree])
     draft.checks.require("working", "one_tree", f"MAX({merges.groups.sizes})={leaves.count}")

@@ -41,35 +41,40 @@ class FirstLook:
     differences: list[Differences]  # none for a table that is too large to read them
 
 
-def opens_the_steps(settings: HierarchicalSettings) -> bool:
-    """It does where it explains their distances: Euclidean ones, over a few scaled variables."""
+def explains_the_steps(settings: HierarchicalSettings) -> bool:
+    """It does where their distances are Euclidean ones, over a few scaled variables."""
     explains = settings.distance == "euclidean" and settings.scale != "none" and not settings.logged
     is_small = settings.every_step and settings.variables <= _MOST_VARIABLES_AMONG_STEPS
     return explains and is_small and not settings.sample
 
 
-def has_own_page(settings: HierarchicalSettings) -> bool:
-    is_left_out = settings.lesson or settings.sample or settings.template
-    return settings.has_means and not (is_left_out or opens_the_steps(settings))
+def is_wanted(settings: HierarchicalSettings) -> bool:
+    if settings.lesson:
+        return explains_the_steps(settings)
+    return settings.has_means and not (settings.sample or settings.template)
 
 
 def add_first_look_page(draft: Draft, space: Space) -> None:
-    page = draft.page("first_look", "preparing")
+    """A lesson has it under the merges, so that its steps begin on the first screen."""
+    page = draft.page("first_look", "working" if draft.settings.lesson else "preparing")
     page.frozen_columns = 2
-    place_first_look(draft, page, space, declare_first_look(draft, space))
+    _place(draft, page, space, _declare(draft, space))
 
 
-def declare_first_look(draft: Draft, space: Space) -> FirstLook:
+def _declare(draft: Draft, space: Space) -> FirstLook:
     data = space.data
     assert space.scaled
     values = calc("data", data.cells.axes, f"{space.original}", space.reference.scaling.filled, "plain")
-    mean, deviation, spread = (
-        echo(figure, (None, data.variable))
-        for figure in (space.scaled.mean, space.scaled.deviation, space.scaled.spread)
-    )
-    is_zero = np.abs(mean.array) <= space.reference.relative * deviation.array
-    formula = f'IF(ABS({mean})<=({space.ties.leeway}-1)*{deviation},"",100*{values}/{mean})'
-    shares = calc("percent_of_mean", values.axes, formula, ratio(100 * values.values, mean.array * ~is_zero))
+    across = (None, data.variable)
+    deviation = echo(space.scaled.deviation, across)
+    spread = echo(space.scaled.spread, across)
+    # A mean that is only rounding away from 0 gives nothing to divide by.
+    exact = space.scaled.mean
+    is_zero = np.abs(exact.array) <= space.reference.relative * deviation.array
+    formula = f"IF(ABS({exact})<={space.ties.relative}*{deviation},0,{exact})"
+    mean = calc(exact.title, across, formula, np.where(is_zero, 0.0, exact.array))
+    formula = f'IF({mean}=0,"",100*{values}/{mean})'
+    shares = calc("percent_of_mean", values.axes, formula, ratio(100 * values.values, mean.array))
     formula = f'IF(COUNT({shares})=COLUMNS({shares}),AVERAGE({shares}),"")'
     overall = calc("multidimensional_mean", (data.point,), formula, shares.values.mean(axis=1))
 
@@ -98,14 +103,14 @@ def _differences(space: Space, values: Block, spread: Block, index: int) -> Diff
     )
 
 
-def place_first_look(draft: Draft, page: Page, space: Space, look: FirstLook) -> None:
+def _place(draft: Draft, page: Page, space: Space, look: FirstLook) -> None:
     above = [{look.values: figure} for figure in look.statistics]
     page.add(
         draft.section("percent_of_mean", look.shares),
         Columns(
             [*_row_headings(space), look.values, look.shares, look.overall],
             above=above,
-            freeze=page.frozen_columns or None,
+            freeze=page.frozen_columns,
         ),
     )
     if not look.differences:

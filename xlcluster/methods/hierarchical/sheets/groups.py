@@ -17,7 +17,7 @@ from xlcluster.methods.hierarchical.sheets.ranks import Ranks, declare_ranks
 from xlcluster.workbook.draft import Draft
 
 MEMBERS_WIDTH = 26
-_LONGEST_MEMBERS = 48  # characters
+LONGEST_MEMBERS = 48  # characters
 
 
 @dataclass(kw_only=True)
@@ -103,10 +103,10 @@ class Groups:
 
         for older, younger in zip(tree.older, tree.younger, strict=True):
             joined = f"{names[older]}, {names[younger]}"
-            names.append(joined if len(joined) <= _LONGEST_MEMBERS else joined[:_LONGEST_MEMBERS] + "…")
+            names.append(joined if len(joined) <= LONGEST_MEMBERS else joined[:LONGEST_MEMBERS] + "…")
         members = calc("members", (self.axis,), "", names, "paragraph", width=MEMBERS_WIDTH)
         both = '&", "&'.join(self.of_parts(members))
-        shortened = f'LEFT({both},{_LONGEST_MEMBERS})&IF(LEN({both})>{_LONGEST_MEMBERS},"…","")'
+        shortened = f'LEFT({both},{LONGEST_MEMBERS})&IF(LEN({both})>{LONGEST_MEMBERS},"…","")'
         self.fill(members, {0: own_name, tree.rows: shortened})
         return labels, members
 

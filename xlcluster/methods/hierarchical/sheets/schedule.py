@@ -8,7 +8,7 @@ from xlcluster.grid.blocks import Block, calc
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns
 from xlcluster.measures.arrays import ratio
-from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH
+from xlcluster.methods.hierarchical.sheets.groups import LONGEST_MEMBERS, MEMBERS_WIDTH
 from xlcluster.methods.hierarchical.sheets.leaves import Leaves
 from xlcluster.methods.hierarchical.sheets.merges import Merges
 from xlcluster.workbook.draft import Draft
@@ -20,7 +20,9 @@ def add_schedule(draft: Draft, leaves: Leaves, merges: Merges) -> None:
     new = merges.step + leaves.axis.size
     members = merges.groups.members
     values = members.array[leaves.axis.size :]
-    new_members = calc("new_members", (merges.step,), f"{members[new]}", values, "paragraph", width=MEMBERS_WIDTH)
+    # Rows keep their heights when the data changes, so a list gets one line. A lesson shares the column with its steps.
+    look, width = ("paragraph", MEMBERS_WIDTH) if draft.settings.lesson else ("text", LONGEST_MEMBERS)
+    new_members = calc("new_members", (merges.step,), f"{members[new]}", values, look, width=width)
     squares = merges.squares
     columns = [
         merges.numbers,

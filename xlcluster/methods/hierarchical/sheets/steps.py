@@ -15,16 +15,10 @@ from xlcluster.language import Message
 from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.hierarchical.linkages import LINKAGES, Terms
 from xlcluster.methods.hierarchical.reference import reduced_matrix
-from xlcluster.methods.hierarchical.sheets.first_look import (
-    LOWER_TRIANGLE,
-    FirstLook,
-    declare_first_look,
-    opens_the_steps,
-)
+from xlcluster.methods.hierarchical.sheets.first_look import LOWER_TRIANGLE, explains_the_steps
 from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH
 from xlcluster.methods.hierarchical.sheets.leaves import Leaves
 from xlcluster.methods.hierarchical.sheets.merges import Merges
-from xlcluster.workbook.draft import Draft
 
 
 @dataclass(kw_only=True)
@@ -96,14 +90,12 @@ class Merge:
 
 @dataclass(kw_only=True)
 class Steps:
-    first_look: FirstLook | None
     linkage_number: Block
     merges: list[Merge]
 
 
-def declare_steps(draft: Draft, leaves: Leaves) -> Steps:
-    first_look = declare_first_look(draft, leaves.space) if opens_the_steps(leaves.settings) else None
-    declarer = _Declarer(leaves, first_look)
+def declare_steps(leaves: Leaves) -> Steps:
+    declarer = _Declarer(leaves)
     matrix = declarer.first_matrix()
     last = leaves.axis.size - 1
     merges = []
@@ -113,7 +105,7 @@ def declare_steps(draft: Draft, leaves: Leaves) -> Steps:
         reduction = declarer.reduction(number, matrix, nearest.pair, new) if number < last else None
         merges.append(Merge(before=matrix, nearest=nearest, new=new, reduction=reduction))
         matrix = reduction.matrix if reduction else matrix
-    return Steps(first_look=first_look, linkage_number=declarer.linkage_number, merges=merges)
+    return Steps(linkage_number=declarer.linkage_number, merges=merges)
 
 
 def fill_merges(merges: Merges, steps: Steps) -> None:
@@ -127,7 +119,7 @@ def fill_merges(merges: Merges, steps: Steps) -> None:
 class _Declarer:
     """Merges are numbered from 1."""
 
-    def __init__(self, leaves: Leaves, first_look: FirstLook | None) -> None:
+    def __init__(self, leaves: Leaves) -> None:
         assert leaves.linkage.number
         self.leaves = leaves
         self.space = leaves.space
@@ -135,7 +127,7 @@ class _Declarer:
         # The page has its own copy of the number, so that no step reads another sheet.
         self.linkage_number = echo(leaves.linkage.number)
         self.linkage = replace(leaves.linkage, number=self.linkage_number)
-        self.differences = first_look.differences if first_look else []
+        self.shows_differences = explains_the_steps(leaves.settings)
         self.member_lists: list[str] = []  # of every group so far
 
     def first_matrix(self) -> Matrix:
@@ -153,8 +145,6 @@ class _Declarer:
         )
         across = leaf.twin(leaf.size - 1)
         formula = self.leaves.pairs.formula(leaf, across, points=points)
-        if self.differences:
-            formula = "SQRT(SUMSQ(" + ",".join(f"{each.matrix[leaf, across]}" for each in self.differences) + "))"
         return self._matrix(0, rows, across, formula)
 
     def _title(self, key: str) -> str:
@@ -297,7 +287,7 @@ class _Declarer:
         """Any differences from the new group's centre, and the formula of the squared distance to it."""
         if not (centres := groups.centres):
             return None, ""
-        if not self.differences:
+        if not self.shows_differences:
             return None, SQUARED.formula(centres, centres[-1])
         gaps = np.abs(centres.values - centres.values[-1])
         formulas = {0: f"ABS({centres}-{centres[-1]})", groups.axis.size - 1: None}

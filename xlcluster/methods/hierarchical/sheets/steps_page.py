@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from xlcluster.grid.blocks import Block, echo
 from xlcluster.grid.book import Highlight
-from xlcluster.grid.items import Columns, Facts, Item, Line, Printed, Text
-from xlcluster.methods.hierarchical.sheets.first_look import place_first_look
+from xlcluster.grid.items import Columns, Facts, Footer, Item, Line, Printed, Text
 from xlcluster.methods.hierarchical.sheets.groups import MEMBERS_WIDTH
 from xlcluster.methods.hierarchical.sheets.leaves import Leaves
 from xlcluster.methods.hierarchical.sheets.steps import Listed, Merge, Reduction, Steps
@@ -14,22 +13,22 @@ from xlcluster.workbook.draft import Draft
 _COLUMN_WIDTH = 10
 _TEXT_COLUMNS = 11
 _LINE_COLUMNS = (2, 4, 5)  # for a heading, a formula and a sentence
+_RULE_COLUMNS = (1, 3, 5)  # the same for a linkage, whose name is one word
 
 
 def add_steps_page(draft: Draft, leaves: Leaves, steps: Steps) -> None:
     placer = _Placer(draft, steps.linkage_number)
     page = placer.page
-    if steps.first_look:
-        place_first_look(draft, page, leaves.space, steps.first_look)
     first = steps.merges[0].before
     assert leaves.linkage.menu
     linkage = echo(leaves.linkage.menu, look="text", width=1)
     page.add(
-        draft.section("rows_as_groups"),
-        Facts([linkage, steps.linkage_number], 2),
+        Text(draft.heading("rows_as_groups"), "step", 1),
         Columns(_described(first.groups)),
         draft.section(leaves.pairs.step_key, first.cells, number=1),
         placer.matrix(steps.merges[0]),
+        draft.section("chosen_linkage"),
+        Facts([linkage, steps.linkage_number], 2),
         columns=_TEXT_COLUMNS,
     )
     for number, merge in enumerate(steps.merges, 1):
@@ -106,7 +105,7 @@ class _Placer:
                 Printed(column),
                 Text(say(f"steps.rules.{name}"), "label"),
             )
-            lines.append(Line(list(zip(parts, _LINE_COLUMNS, strict=True))))
+            lines.append(Line(list(zip(parts, _RULE_COLUMNS, strict=True))))
         return lines
 
     def matrix(self, merge: Merge) -> Columns:
@@ -122,6 +121,5 @@ class _Placer:
         return Columns(
             [*_named_again(matrix.groups), cells, nearest.in_row],
             headings={cells: matrix.labels},
-            below={cells: nearest.in_column},
-            below_title=self.draft.say("blocks.in_column"),
+            below=[Footer(self.draft.say("blocks.in_column"), {cells: nearest.in_column})],
         )

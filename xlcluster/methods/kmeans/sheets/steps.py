@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from xlcluster.format.block_map import meaning
 from xlcluster.grid.blocks import Block, calc, constant
-from xlcluster.grid.items import Columns, Facts, Gap, Item, Panel
+from xlcluster.grid.items import Columns, Facts, Footer, Gap, Item, Panel
+from xlcluster.grid.looks import formatted_like
 from xlcluster.measures import arrays
 from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.kmeans import KMeansSettings, reference
@@ -100,6 +101,7 @@ def _declare(
         "step_distance", (point, cluster), formula, iteration.distances, meaning=meaning("distance", number)
     )
     nearest = calc("step_nearest", (point,), f"MIN({distances})", iteration.nearest, meaning=meaning("nearest", number))
+    nearest = formatted_like(distances, nearest)
     limit = space.ties.limit(nearest)
     is_few = cluster.size <= _MOST_CLUSTERS_FOR_IFS
     formula = first_by_ifs(each_column(distances), limit) if is_few else first_by_match(distances, limit)
@@ -149,8 +151,8 @@ def _place_on_one_screen(
     draft: Draft, page: Page, sheet: _Sheet, table: Columns, centroids: Columns, chart: list[Item]
 ) -> None:
     asks = constant(None, (), draft.say("blocks.verdict"), "word", width=11)
-    table.below = {sheet.nearest: sheet.sse, sheet.labels: asks, sheet.moves.same: sheet.converged}
-    table.below_title = draft.say("blocks.step_sse")
+    outcome = {sheet.nearest: sheet.sse, sheet.labels: asks, sheet.moves.same: sheet.converged}
+    table.below = [Footer(draft.say("blocks.step_sse"), outcome)]
     page.add_band(Panel([centroids, table]), Panel([chart]))
     page.add(
         *(

@@ -29,6 +29,7 @@ from xlcluster.workbook.pairs.scripts import add_distance_lines
 from xlcluster.workbook.scripts import Scripts
 
 _CHART_COLUMNS = 7  # on an iteration's sheet, whose columns are narrow
+_CHART_ROWS = 15  # as high as a table of ten rows
 
 
 @dataclass(kw_only=True)
@@ -42,6 +43,8 @@ class Working:
 
 
 def add_working(draft: Draft, settings: KMedoidsSettings) -> Working:
+    # The distances keep a tab of their own, in place of the settings.
+    draft.move_lesson_settings_to_summary()
     # A table's rows carry numbers of their own, so that sorting them does not change the start.
     pairs = add_pairs(
         draft, None if settings.holds == Holds.DISTANCES else RowInput("input_row_ids", "row_id", "count")
@@ -58,7 +61,7 @@ def add_working(draft: Draft, settings: KMedoidsSettings) -> Working:
     for number, done in enumerate(reference.iterations(settings, draft.inputs, pairs.reference), 1):
         first = f"MATCH({given},{ids},0)" if ids else f"{given}"
         before = f"{sheets[-1].new_medoids}" if sheets else first
-        sheets.append(declare_sheet(pairs, clusters, matrix, done, number, before))
+        sheets.append(declare_sheet(draft, pairs, clusters, matrix, done, number, before))
         place_sheet(draft, pairs, sheets[-1])
     return Working(settings=settings, pairs=pairs, clusters=clusters, matrix=matrix, pair_slot=pair_slot, sheets=sheets)
 
@@ -68,8 +71,7 @@ def add_answers(draft: Draft, working: Working) -> None:
     pairs = working.pairs
     space = pairs.space
     last = working.sheets[-1]
-    # The distances keep a tab of their own, in place of the settings.
-    draft.lesson_homes |= dict.fromkeys(("settings", "scaled", "codes"), "summary")
+    draft.lesson_homes |= {"scaled": "matrix", "codes": "matrix"}
     working.pair_slot += one_pair(draft, pairs)
     log = declare_log(draft, pairs, working.sheets)
     members = membership(draft, space, working.clusters, last.labels)
@@ -102,6 +104,8 @@ def _add_scatters(helpers: Helpers, working: Working, members: Membership, front
         formula = f"INDEX({space.points},{sheet.medoids})"
         centres = calc(space.title("centroid"), axes, formula, values, when=[draft.checks.ready], otherwise="0")
         helpers.add(title, Columns([centres]))
-        sheet.chart_slot.append(replace(scatter.chart(title, sheet.labels, centres), columns=_CHART_COLUMNS))
+        sheet.chart_slot.append(
+            replace(scatter.chart(title, sheet.labels, centres), columns=_CHART_COLUMNS, rows=_CHART_ROWS)
+        )
     front.chart = scatter.chart(draft.say("charts.final"), members.labels, centres, when=members.shown)
     front.menus = list(scatter.menus)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from xlcluster.grid.blocks import Block, calc, constant, echo
-from xlcluster.grid.items import Columns, Facts
+from xlcluster.grid.items import Columns, Facts, Footer
 from xlcluster.measures.arrays import ratio
 from xlcluster.measures.distances import SQUARED
 from xlcluster.methods.review import AS_GOOD, reference
@@ -55,7 +55,7 @@ def add_comparison(draft: Draft, space: Space, given: Given, best_clusters: Clus
         Facts([sse, best_sse, excess, allowed, is_as_good], 5),
         draft.section("cross_table"),
         Columns(
-            [*given.clusters.headings(), table, by_given], below={table: by_best}, below_title=draft.say("blocks.total")
+            [*given.clusters.headings(), table, by_given], below=[Footer(draft.say("blocks.total"), {table: by_best})]
         ),
         draft.section("rand_of_runs", agreement),
         Facts([agreement, *pairs], 5),
