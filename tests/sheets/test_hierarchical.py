@@ -226,6 +226,12 @@ def test_every_formula_of_the_merges_is_short_and_stays_on_its_sheet(farms):
     assert {cells.sheet for text in own for cells in references(text, "Steps")} == {"Steps"}
 
 
+def test_a_mean_that_is_only_rounding_gives_no_percentages(tmp_path):
+    path = save(xlcluster.hierarchical([[1.5, 2], [2, 5], [4, 5]], scale="zscore", lesson=True), tmp_path)
+    found = calculate(edit(path, input_data=[[0.1], [0.2], [-0.3]])).agrees()
+    assert found.column("Steps", "Percentage of the mean") == ["", 50, "", 125, "", 125]
+
+
 def test_centres_in_original_units_verify_beside_a_huge_outlier(tmp_path):
     data = with_first_cell(np.random.default_rng(0).normal(size=(11, 3)).round(1), 1e9)
     path = save(xlcluster.hierarchical(data, scale="zscore", lesson=True), tmp_path)

@@ -1,6 +1,7 @@
 """Trees of other things than a whole table of numbers: a sample, a template, words, and a matrix of distances."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import cophenet, fcluster, linkage
@@ -14,6 +15,7 @@ from tests.support import AGAIN_IN_BOTH, AGAIN_IN_LIBREOFFICE, blobs, calculate,
 from xlcluster.language import InputError, Language
 from xlcluster.limits import MAX_HIERARCHICAL_ROWS
 from xlcluster.methods.hierarchical.planning import template
+from xlcluster.methods.hierarchical.sheets.groups import LONGEST_MEMBERS
 
 SCIPY_NAMES = {
     "squared": "sqeuclidean",
@@ -92,6 +94,13 @@ def test_options_that_do_not_go_together_are_refused(options, words):
 @pytest.fixture(scope="module")
 def blank(tmp_path_factory):
     return save(template(Language("en")), tmp_path_factory.mktemp("template"))
+
+
+def test_the_template_has_room_for_the_longest_list_of_members(blank):
+    """Its rows are no higher for what is pasted later, so a list must not wrap."""
+    sheet = openpyxl.load_workbook(blank)["Merges"]
+    assert sheet.column_dimensions["B"].width >= LONGEST_MEMBERS
+    assert sheet["B20"].data_type == "f" and sheet["B20"].alignment.shrink_to_fit
 
 
 def pasted(data, rows):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import xlcluster
+from tests.distances.tables import HOMES, PATIENTS, ROADS
 from tests.sheets.methods import METHODS
 from tests.support import as_saved, blobs, calculate, edit, save, slow_but
 from xlcluster.examples.catalogue import EXAMPLES
@@ -56,6 +57,49 @@ def test_a_steps_formula_is_short_and_stays_on_its_sheet(rows, variables, k, opt
             if (step, number, found.settings.start) != ("centroid", 1, "centroids"):
                 read = {cells.sheet for cells in references(formula, sheet)}
                 assert read <= set(sheets[max(number - 2, 0) : number]), formula
+
+
+@pytest.mark.parametrize(("name", "lang"), [("medoids", "en"), ("survey", "pt")])
+def test_a_step_of_k_medoids_is_short_and_stays_on_its_sheet(name, lang, tmp_path):
+    found = as_saved(save(xlcluster.example(name, lang), tmp_path))
+    for step in ("distance", "nearest", "cluster", "total_distance", "new_medoid", "cost", "converged"):
+        sheet = found.locate(f"{step}(2)").sheet
+        for formula in formulas_of(found, f"{step}(2)"):
+            assert len(formula) + len("=") <= 75, formula
+            assert {cells.sheet for cells in references(formula, sheet)} == {sheet}, formula
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [(HOMES, {"distance": "gower"}), (PATIENTS, {"distance": "jaccard"}), (blobs(9), {"scale": "zscore"})],
+    ids=["mixed", "yes or no", "scaled"],
+)
+def test_a_lesson_of_k_medoids_prepares_its_rows_under_their_distances(table, options, tmp_path):
+    found = calculate(save(xlcluster.kmedoids(table, 2, lesson=True, **options), tmp_path)).agrees()
+    tabs = [tab for tab in found.stored.values if not tab.startswith("Iteration")]
+    assert tabs == ["Summary", "Data", "Distances", "Machinery", "Map"]
+    for formula in formulas_of(found, "distance"):
+        assert {cells.sheet for cells in references(formula, "Distances")} == {"Distances"}
+
+
+def test_a_lesson_on_a_given_matrix_follows_an_edit(tmp_path):
+    path = save(xlcluster.kmedoids(ROADS, 2, lesson=True, start="rows:1,6"), tmp_path)
+    found = calculate(edit(path, input_data={(1, 0): 3, (0, 1): 3})).agrees()
+    assert found["distance(1)"][1, 0] == 3 and found["checks_ok"] == 1
+
+
+@pytest.mark.parametrize("method", ["hierarchical", "kmedoids", "steps"])
+@pytest.mark.parametrize("lesson", [True, False])
+def test_a_failure_says_where_the_settings_are(method, lesson, tmp_path):
+    path = save(METHODS[method](blobs(8), 2, lesson=lesson, scale="zscore"), tmp_path)
+    found = calculate(edit(path, input_scale="another"))
+    place = {"Settings": "on the Settings sheet", "Summary": "lower on this sheet"}[found.locate("input_scale").sheet]
+    assert place in found["result_status"]
+
+
+@pytest.mark.parametrize(("name", "sheet"), [("xyz", "Iteration 1"), ("medoids", "Iteration 1"), ("farms", "Steps")])
+def test_a_lesson_explains_the_names_in_its_formulas(name, sheet, tmp_path):
+    assert "Leeway and margin" in as_saved(save(xlcluster.example(name), tmp_path)).words(sheet)
 
 
 def test_the_names_in_a_formula_are_in_the_readers_language(tmp_path):

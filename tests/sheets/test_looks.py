@@ -18,9 +18,9 @@ from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.format.stored import CellError
 from xlcluster.notation.addresses import address, letters, parse_area
 
-# The cells that a 1366 by 768 window leaves in view.
-SCREEN_WIDTH = 1267
-SCREEN_HEIGHT = 587
+# The cells that LibreOffice leaves in view in a 1366 by 768 window.
+SCREEN_WIDTH = 163  # in the units of a column's width
+SCREEN_HEIGHT = 600  # pixels
 
 FRAME = pd.DataFrame(blobs(32, 3) * [1, 2, 90], [f"shop {row}" for row in range(32)], ["visits", "staff", "sales"])
 BOOKS = {
@@ -28,6 +28,7 @@ BOOKS = {
     **{name: (method, FRAME, 3) for name, method in METHODS.items()},
     "template": (small_template,),
 }
+SAMPLES = [f"{name}-{lang}" for name in EXAMPLES for lang in ("en", "pt")]
 EVERY_BOOK = slow_but(
     BOOKS, "xyz-en", "xyz-pt", "shops-pt", "customers-en", "farms-pt", "template", "steps", "choose-k"
 )
@@ -48,7 +49,7 @@ def book(tmp_path_factory):
 
 def is_in_view(sheet, bottom, right):
     """Whether that cell, counted from 0, is whole on the first screen at 100%."""
-    width = sum(round(7 * sheet.column_dimensions[letters(column)].width) for column in range(right + 1))
+    width = sum(sheet.column_dimensions[letters(column)].width for column in range(right + 1))
     heights = [sheet.row_dimensions[row + 1].height or sheet.sheet_format.defaultRowHeight for row in range(bottom + 1)]
     assert sheet.sheet_view.zoomScale in (None, 100)
     return width <= SCREEN_WIDTH and sum(heights) * 96 / 72 <= SCREEN_HEIGHT
@@ -85,6 +86,90 @@ def test_it_opens_on_the_status_and_a_chart(name, book):
     sheet, area = found.locate("result_status")
     assert sheet == workbook.active.title == workbook.sheetnames[0]
     assert is_in_view(workbook[sheet], area.bottom, area.right) and chart_is_in_view(workbook[sheet])
+
+
+@pytest.mark.parametrize(
+    "name", slow_but(["medoids-en", "medoids-pt", "survey-en", "survey-pt"], "medoids-pt", "survey-pt")
+)
+def test_an_iteration_of_k_medoids_fits_one_screen(name, book):
+    found, workbook = book(name)
+    title = found.locate("cost(2)").sheet
+    sheet = workbook[title]
+    for step in ("distance", "total_distance", "new_medoid", "cost", "converged"):
+        area = found.locate(f"{step}(2)").area
+        assert is_in_view(sheet, area.bottom, area.right), step
+    printed = [cell for cell, value in found.sheet(title).items() if re.match(r"[A-Z]+\d+: =", str(value))]
+    assert len(printed) == 8 and all(is_in_view(sheet, *cell) for cell in printed)
+    assert chart_is_in_view(sheet) == name.startswith("medoids")
+
+
+def test_a_chart_narrows_to_stay_beside_wide_distances(book):
+    assert chart_is_in_view(book("unscaled-pt")[1]["Iteração 2"])
+
+
+@pytest.mark.parametrize("name", ["farms-en", "farms-pt"])
+def test_the_steps_open_on_the_whole_matrix(name, book):
+    found, workbook = book(name)
+    sheet, area = found.locate("distance")
+    assert is_in_view(workbook[sheet], area.bottom, area.right)
+
+
+@pytest.mark.parametrize("name", slow_but(SAMPLES, "farms-pt", "survey-pt", "iris-pt"))
+def test_every_centre_is_on_the_first_screen(name, book):
+    found, workbook = book(name)
+    summary = workbook.active
+    (centres,) = (
+        area
+        for entry, (sheet, area) in found.document.map.now.items()
+        if (sheet, entry.phrase) == (summary.title, "blocks.centroid")
+    )
+    filled = [cell for cell in centres.cells() if found.sheet(summary.title).get(cell, "") != ""]
+    clusters = len({label for label in found["result_cluster"].tolist() if label > 0})
+    assert len(filled) == clusters * found.settings.variables
+    assert all(is_in_view(summary, *cell) for cell in filled)
+
+
+@pytest.mark.parametrize(("variables", "k", "is_turned"), [(3, 3, False), (4, 3, True), (9, 7, True), (4, 7, False)])
+def test_the_summary_shows_the_centroids_whichever_way_is_narrower(variables, k, is_turned, tmp_path):
+    path = save(xlcluster.kmeans(blobs(30, variables, k), k, lesson=True, layout="steps", scale="none"), tmp_path)
+    found = calculate(edit(path, input_data={(0, 1): blobs(30, variables, k)[0, 1] + 0.25})).agrees()
+    centroids = found["result_centroids"]
+    assert found.column("Summary", "Centroid") == (centroids.T if is_turned else centroids).ravel().tolist()
+    assert found.column("Summary", "Size") == found["size"].tolist()
+
+
+@pytest.mark.parametrize("name", slow_but(SAMPLES, "farms-pt", "survey-pt", "medoids-pt"))
+def test_sentences_end_on_the_first_screen(name, book):
+    """Those that begin at the left edge, however wide the tables under them make the columns."""
+    for sheet in book(name)[1]:
+        for merge in sheet.merged_cells.ranges:
+            if merge.min_col == 1 and merge.start_cell.alignment.wrap_text:
+                assert is_in_view(sheet, 0, merge.max_col - 1), f"{sheet.title}!{merge}"
+
+
+def test_a_printed_formula_names_another_sheet_and_has_room(book):
+    sheet = book("petals-pt")[1]["Correspondência"]
+    (cell,) = (cell for cell in sheet["A"] if str(cell.value).startswith("Classes!"))
+    assert len(cell.value) > 150 and sheet.row_dimensions[cell.row].height >= 24
+
+
+@pytest.mark.parametrize("name", ["petals-pt", "medoids-pt", "steps"])
+def test_the_smallest_distance_has_the_decimals_of_the_distances(name, book):
+    found, workbook = book(name)
+    for number in range(1, found.settings.iterations + 1):
+        places = (found.locate(f"{step}({number})") for step in ("distance", "nearest"))
+        assert len({workbook[sheet].cell(area.top + 1, area.left + 1).number_format for sheet, area in places}) == 1
+
+
+def test_a_filter_button_leaves_room_for_its_heading(tmp_path):
+    table = FRAME.rename(columns={"visits": "Customer ID"}).reset_index(drop=True)
+    xlcluster.assign(save(xlcluster.kmeans(table[["staff", "sales"]], 2), tmp_path), table, tmp_path / "new.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "new.xlsx")["Assigned"]
+    assert sheet["A1"].value == "Customer ID" and sheet.column_dimensions["A"].width >= len("Customer ID") + 3
+
+
+def test_the_most_typical_row_keeps_the_users_heading(book):
+    assert "Customer ID" in book("buyers-en")[0].words("Clusters")
 
 
 @pytest.mark.parametrize("name", METHODS)

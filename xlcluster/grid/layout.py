@@ -22,6 +22,8 @@ _GUTTER_WIDTH = 2
 _WIDEST_FOR_HEADING = 20
 _LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
 _CODE_LETTERS_PER_DIGIT = 0.93  # printed formulas are in a fixed-width font, which is wider
+_CODE_LINE_FILLED = 0.85  # a formula breaks at only a few of its signs
+_CODE_LINE_HEIGHT = 12
 _TYPICAL_ADDRESS = "x" * 11
 _TALL_ROWS = {"title": 26, "status": 32}
 _MOST_COLUMNS_UNDER_CENTRED = 6  # the middle of a wider heading may be off the screen
@@ -63,6 +65,24 @@ def keep_text_in_view(sheet: Sheet) -> None:
                 sheet.merges[index] = Area(merge.top, merge.left, merge.bottom, last_in_view)
 
 
+def make_room_for_printed(book: Book) -> None:
+    """Heighten the printed formulas that came out longer than was foreseen, as they do with long sheet names."""
+    sheets = {sheet.name: sheet for sheet in book.sheets}
+    for cell, _ in book.printed:
+        if cell.look != "formula":
+            continue
+        place = book.places[cell.serial]
+        sheet = sheets[place.sheet]
+        alone = Area(place.row, place.column, place.row, place.column)
+        area = next((merge for merge in sheet.merges if merge.holds(place.row, place.column)), alone)
+        width = sum(sheet.widths.get(at, sheet.column_width) for at in range(area.left, area.right + 1))
+        height = sum(sheet.heights.get(at, LINE_HEIGHT) for at in range(area.top, area.bottom + 1))
+        letters = width * _CODE_LETTERS_PER_DIGIT
+        lines = 1 if len(cell.value) <= letters else math.ceil(len(cell.value) / (letters * _CODE_LINE_FILLED))
+        if (lacking := lines * _CODE_LINE_HEIGHT - height) > 0:
+            sheet.heights[area.top] = sheet.heights.get(area.top, LINE_HEIGHT) + lacking
+
+
 def sign(book: Book, sheet: Sheet) -> None:
     """A word past the last row and column. LibreOffice prints nothing beyond the cells that hold something."""
     ends_in_text = any(merge.top < merge.bottom == sheet.next_row - 1 for merge in sheet.merges)
@@ -95,7 +115,7 @@ class _Placer:
         self.follows_text = isinstance(piece, Text | Printed | Line)
         match piece:
             case Text() | Printed():
-                self._line(Line([(piece, self.columns)]))
+                self._line(Line([(piece, self._columns_in_view(self.columns, _NARROWEST_TEXT))]))
             case Line():
                 self._line(piece)
             case Gap():
@@ -156,7 +176,7 @@ class _Placer:
         return constant(None, (), part.words, part.look), lines
 
     def _chart(self, chart: Chart) -> None:
-        columns = self._columns_in_view(chart)
+        columns = self._columns_in_view(chart.columns, _NARROWEST_CHART)
         if isinstance(chart.y_title, Block):
             self._line(Line([(Text(chart.y_title, "y_title", 1), columns)]))
         right = self.left + columns
@@ -167,14 +187,14 @@ class _Placer:
             self._line(Line([(Text(chart.x_title, "x_title", 1), columns)]))
         self.row += 1
 
-    def _columns_in_view(self, chart: Chart) -> int:
-        """A chart beside a table gives up some of its columns, if it then ends on the first screen."""
+    def _columns_in_view(self, wanted: int, narrowest: float) -> int:
+        """What stands beside a table gives up some of its columns, if it then ends on the first screen."""
         if self.left:
-            for columns in range(chart.columns, 0, -1):
+            for columns in range(wanted, 0, -1):
                 is_in_view = self._width(0, self.left + columns) <= SCREEN_WIDTH
-                if is_in_view and self._width(self.left, columns) >= _NARROWEST_CHART:
+                if is_in_view and self._width(self.left, columns) >= narrowest:
                     return columns
-        return chart.columns
+        return wanted
 
     def _facts(self, facts: Facts) -> None:
         for block in filter(None, facts.blocks):

@@ -7,7 +7,7 @@ import re
 from xlcluster.grid.book import Book
 from xlcluster.grid.resolving import resolve
 from xlcluster.language import Language, phrases
-from xlcluster.notation.addresses import address
+from xlcluster.notation.addresses import address, sheet_prefix
 from xlcluster.notation.formulas import TOKEN, function_name
 
 LONGEST_PRINTED = 260
@@ -39,5 +39,6 @@ def print_formulas(book: Book) -> None:
         is_of_pairs = block.rows and block.columns and block.rows.name == block.columns.name
         row = rows[1] if is_of_pairs and len(rows) > 1 and rows.start == columns.start else rows.start
         formula = translate(resolve(book.places, template, block).at(row, columns.start), book.language)
-        words = f"{address(place.row + row, place.column + columns.start)}: ={formula}"
+        elsewhere = "" if place.sheet == book.places[cell.serial].sheet else sheet_prefix(place.sheet)
+        words = f"{elsewhere}{address(place.row + row, place.column + columns.start)}: ={formula}"
         cell.values[0, 0] = words if len(words) <= LONGEST_PRINTED else words[: LONGEST_PRINTED - 1] + "…"

@@ -36,6 +36,7 @@ def finish(draft: Draft) -> Book:
     add_map(draft)
     _place_pages(draft)
     print_formulas(draft.book)
+    layout.make_room_for_printed(draft.book)
     return draft.book
 
 

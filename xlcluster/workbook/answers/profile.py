@@ -81,7 +81,7 @@ def _typical_rows(space: Space, members: Membership, results: Results) -> tuple[
     if not (names := space.data.names):
         return reach, typical, None
     formula = f'INDEX({names},{typical})&""'
-    return reach, typical, calc("typical_name", (cluster,), formula, as_text(names.array)[rows], when=flags)
+    return reach, typical, calc(names.title, (cluster,), formula, as_text(names.array)[rows], when=flags)
 
 
 def _centre_distances(draft: Draft, members: Membership, centres: Centres, distance: Distance) -> list[Item]:

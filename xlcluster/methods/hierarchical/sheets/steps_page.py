@@ -36,6 +36,7 @@ def add_steps_page(draft: Draft, leaves: Leaves, steps: Steps) -> None:
         if merge.reduction:
             items += [placer.reduction(number, merge.reduction), placer.matrix(steps.merges[number])]
         page.add(items, columns=_TEXT_COLUMNS)
+    page.add(draft.section("tie_names"), columns=_TEXT_COLUMNS)
 
 
 def _described(groups: Listed) -> list[Block | None]:

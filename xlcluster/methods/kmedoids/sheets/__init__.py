@@ -72,6 +72,7 @@ def add_answers(draft: Draft, working: Working) -> None:
     space = pairs.space
     last = working.sheets[-1]
     draft.lesson_homes |= {"scaled": "matrix", "codes": "matrix"}
+    working.sheets[0].afterword += draft.section("tie_names")
     working.pair_slot += one_pair(draft, pairs)
     log = declare_log(draft, pairs, working.sheets)
     members = membership(draft, space, working.clusters, last.labels)

@@ -41,6 +41,7 @@ class Sheet:
     cost: Block
     converged: Block
     chart_slot: list[Item] = field(default_factory=list)
+    afterword: list[Item] = field(default_factory=list)
 
 
 def declare_sheet(
@@ -148,7 +149,7 @@ def _place_on_one_screen(draft: Draft, page: Page, sheet: Sheet, table: Columns,
         for number, (key, blocks) in enumerate(steps.items(), 1)
     ]
     page.add_band(Panel([table]), Panel([sheet.chart_slot]))
-    page.add(*lines, columns=sum(STEP_LINE_COLUMNS))
+    page.add(*lines, Gap(), sheet.afterword, columns=sum(STEP_LINE_COLUMNS))
 
 
 def _place_beside_table(draft: Draft, page: Page, sheet: Sheet, table: Columns, steps: Steps) -> None:
@@ -156,7 +157,7 @@ def _place_beside_table(draft: Draft, page: Page, sheet: Sheet, table: Columns, 
     sections = [
         draft.step(number, key, *blocks, printed=len(blocks)) for number, (key, blocks) in enumerate(steps.items(), 1)
     ]
-    page.add_band(Panel([table]), Panel([outcome, sheet.chart_slot, *sections], 9))
+    page.add_band(Panel([table]), Panel([outcome, sheet.chart_slot, *sections, sheet.afterword], 9))
 
 
 def _verdict(draft: Draft, sheet: Sheet) -> Block:
