@@ -111,7 +111,8 @@ def test_what_a_lesson_says_to_try_changes_the_clusters(name, typed, tmp_path):
     result = xlcluster.example(name)
     path = result.save(tmp_path / "book.xlsx")
     (sheet,) = {as_saved(path).locate(cells).sheet for cells in typed}
-    assert f"on the {sheet} sheet" in Language("en")(f"examples.{name}.lesson")
+    place = "beside the dendrogram" if sheet == "Summary" else f"on the {sheet} sheet"
+    assert place in Language("en")(f"examples.{name}.lesson")
     after = calculate(edit(path, **typed))
     assert after["checks_ok"] == 1
     assert len(set(zip(result.labels, after["result_cluster"], strict=True))) > min(

@@ -11,7 +11,7 @@ import xlcluster
 from tests.classroom.students import Desk, mark, set_exercise
 from tests.distances.tables import HOMES, PATIENTS, ROADS
 from tests.live import edited_live
-from tests.support import blobs, calculate, edit, needs_libreoffice, save, slow_but
+from tests.support import AGAIN_IN_BOTH, blobs, calculate, edit, needs_libreoffice, save, slow_but
 from xlcluster import InputError
 from xlcluster.methods.kmedoids import pam
 
@@ -50,9 +50,10 @@ def test_the_lessons_do_what_they_say(tmp_path):
     assert found["checks_ok"] == 1 and found["result_cluster"].tolist() != survey.labels.tolist()
 
 
-def test_a_medoid_that_repeats_another_keeps_an_empty_cluster(tmp_path):
+@pytest.mark.parametrize("engine", AGAIN_IN_BOTH)
+def test_a_medoid_that_repeats_another_keeps_an_empty_cluster(engine, tmp_path):
     result = xlcluster.kmedoids([[5.0, 5], [5, 5], [5, 5], [4, 5], [6, 5]], 2, start="rows:1,2", scale="none")
-    found = calculate(save(result, tmp_path)).agrees()
+    found = calculate(save(result, tmp_path), engine).agrees()
     assert found["result_medoids"].tolist() == [1, 2] and found["size"].tolist() == [5, 0]
     assert "A cluster is empty" in found.words("Summary")
 
