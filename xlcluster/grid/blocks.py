@@ -223,24 +223,39 @@ def calc(
     *,
     when: Sequence[Flag] = (),
     otherwise: str | Block = EMPTY,
+    in_threads: bool = False,
     **details: Unpack[Details],
 ) -> Block:
-    """A block of formulas. Where any of the flags in `when` is 0, a cell gives `otherwise`."""
+    """A block of formulas. Where any of the flags in `when` is 0, a cell gives `otherwise`.
+
+    `in_threads` tests the flags with CHOOSE. After an edit, LibreOffice shares a column out among its threads only
+    if the formula has no IF.
+    """
     block = constant(title, axes, values, look, **details)
     block.kind = "formula"
     block.blank = NOT_AVAILABLE if otherwise == NOT_AVAILABLE else EMPTY
-    define(block, formula, when=when, otherwise=otherwise)
+    define(block, formula, when=when, otherwise=otherwise, in_threads=in_threads)
     return block
 
 
-def define(block: Block, formula: Formula, *, when: Sequence[Flag] = (), otherwise: str | Block = EMPTY) -> None:
+def define(
+    block: Block,
+    formula: Formula,
+    *,
+    when: Sequence[Flag] = (),
+    otherwise: str | Block = EMPTY,
+    in_threads: bool = False,
+) -> None:
     """Set a block's formula; called again for a formula that must name a later block, or its own."""
     block.formula = formula
     flags = [flag for flag in when if flag is not None]
     if not flags:
         return
     condition = "*".join(f"{flag}" for flag in flags)
-    block.rewrite(lambda template: f"IF({condition}=1,{template},{otherwise})")
+    if in_threads:
+        block.rewrite(lambda template: f"CHOOSE(1+{condition},{otherwise},{template})")
+    else:
+        block.rewrite(lambda template: f"IF({condition}=1,{template},{otherwise})")
 
     if block.values.dtype == object:
         fallback: Any = ""

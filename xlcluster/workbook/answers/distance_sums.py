@@ -116,7 +116,8 @@ def by_batches(
     values *= np.c_[np.zeros(point.size), near.is_wanted][:, owner.integers]
     in_use = f"{owner}*{compared.row_used}" if compared.row_used else f"{owner}"
     is_wanted = near.condition(owner, f"INDEX({near.to_means},{owner})")
-    formula = f"IF({in_use}=0,0,IF({is_wanted},SUMPRODUCT({taken},({squares})^0.5),0))"
+    # With IF in place of CHOOSE, LibreOffice would answer an edit on one thread.
+    formula = f"CHOOSE(1+({in_use}>0),0,CHOOSE(1+{is_wanted},0,SUMPRODUCT({taken},({squares})^0.5)))"
     sums = calc("batch_distance", (point, batch), formula, values, "helper")
     items: list[Item] = [
         draft.section("batches", sums),

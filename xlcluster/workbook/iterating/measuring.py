@@ -51,7 +51,7 @@ class Measurer:
 
     def in_one_column(self) -> Measures:
         each = self._each_distance()
-        limit = self._limit(f"MIN({','.join(each)})")
+        limit = self._limit(f"MIN({','.join(each)})", in_threads=True)
         return Measures(limit=limit, choice=first_by_ifs(each, limit), columns=[limit])
 
     def with_spare_clusters(self, measuring: Block, written: int) -> Measures:
@@ -68,6 +68,7 @@ class Measurer:
             f"MIN({','.join(each[:count])})",
             self.space.reference.by_row(self.iteration.nearest),
             when=[self.running, self.space.data.row_used],
+            in_threads=True,
         )
         limit = self._limit(f"IF({is_measured}=1,MIN({nearest},{','.join(each[count:])}),{nearest})", gate=nearest)
         formula = f"IF({nearest}<={limit},{EMPTY},{first_by_ifs(each[count:], limit, first=count + 1)})"
@@ -79,7 +80,7 @@ class Measurer:
         centroids = [f"{self.centroids[at]:down}" for at in range(len(self.centroids.values))]
         return [SQUARED.formula(self.space.points, centroid) for centroid in centroids]
 
-    def _limit(self, smallest: str, gate: Block | None = None) -> Block:
+    def _limit(self, smallest: str, gate: Block | None = None, *, in_threads: bool = False) -> Block:
         """It is empty wherever `gate` is, which is a shorter test than the flags'."""
         points = self.space.reference
         formula = self.space.ties.limit(smallest)
@@ -89,7 +90,7 @@ class Measurer:
         if gate:
             formula = f"IF({gate}={EMPTY},{EMPTY},{formula})"
             return calc(title, axes, formula, np.where(np.isnan(gate.array), np.nan, values))
-        return calc(title, axes, formula, values, when=[self.running, self.space.data.row_used])
+        return calc(title, axes, formula, values, when=[self.running, self.space.data.row_used], in_threads=in_threads)
 
     def _title(self, key: str) -> Message:
         return Message(f"blocks.{key}", number=self.number)
