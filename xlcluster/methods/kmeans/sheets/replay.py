@@ -17,19 +17,22 @@ from xlcluster.workbook.iterating.history import History
 def replay_chart(
     helpers: Helpers, space: Space, clusters: Clusters, scatter: Scatter, log: History
 ) -> tuple[Chart, Block]:
-    """The chart, and the drop-down that picks its iteration. As written, it shows the last."""
+    """The chart, and the drop-down that picks its iteration. As written, it shows the one that converged."""
     draft = helpers.draft
     rounds = log.rounds
     cluster = scatter.cluster
     assert clusters.in_use
     menu = draft.given("input_chart_iteration", "chart_iteration", (), np.nan, "count", choices=log.numbers[:])
     last = f"COUNT({log.numbers})"
-    chosen = calc("iteration", (), f"IF({counts_up_to(menu, last)}=1,{menu},{last})", len(rounds))
+    # The spare iterations after it would only draw each path's last marker again.
+    usual = f"IF({log.flags['converged']}=1,{log.converged_at},{last})"
+    shown = int(log.converged_at.value) if log.flags["converged"].value else len(rounds)
+    chosen = calc("iteration", (), f"IF({counts_up_to(menu, last)}=1,{menu},{usual})", shown)
     title = draft.say("charts.replay")
     formula = f"INDEX({across(rounds[0].labels, rounds[-1].labels)},{scatter.rows},{chosen})"
-    series = scatter.rows_by_cluster(title, formula, rounds[-1].labels.array)
+    series = scatter.rows_by_cluster(title, formula, rounds[shown - 1].labels.array)
 
-    reached = calc("reached", (log.axis,), f"IF({log.numbers}<={chosen},1,0)", 1)
+    reached = calc("reached", (log.axis,), f"IF({log.numbers}<={chosen},1,0)", log.numbers.array <= shown)
     flags: list[Flag] = [draft.checks.ready, clusters.in_use[cluster]]
     centroids = np.stack([done.centroids.values for done in rounds])
     journey = np.stack([axis.of_centres(centroids) for axis in scatter.plotted], axis=-1)
@@ -41,4 +44,4 @@ def replay_chart(
     x, y = paths
     series += [Series(scatter.names[j], x[:, j], y[:, j], "path", cluster=j) for j in range(cluster.size)]
     ends = [f"INDEX({path},{chosen})" for path in paths]
-    return scatter.with_centres(title, series, ends, journey[-1], flags), menu
+    return scatter.with_centres(title, series, ends, journey[shown - 1], flags), menu
