@@ -103,6 +103,30 @@ def test_an_iteration_of_k_medoids_fits_one_screen(name, book):
     assert chart_is_in_view(sheet) == name.startswith("medoids")
 
 
+@pytest.mark.parametrize("lang", ["en", "pt"])
+def test_a_pass_over_ten_points_fits_one_screen(lang, tmp_path):
+    path = save(xlcluster.sequential(blobs(10, 3), 2, scale="none", lang=lang, lesson=True), tmp_path)
+    found = as_saved(path)
+    title = found.locate("sse(2)").sheet
+    sheet = openpyxl.load_workbook(path)[title]
+    for step in ("distance(2)", "cluster(2)", "running_centroid(2,1)", "centroid(2)", "sse(2)", "converged(2)"):
+        area = found.locate(step).area
+        assert is_in_view(sheet, area.bottom, area.right), step
+    printed = {cell: text for cell, text in found.sheet(title).items() if re.match(r"[A-Z]+\d+: =", str(text))}
+    assert len(printed) == 7 and all(is_in_view(sheet, *cell) for cell in printed)
+    assert max(len(text.partition(" ")[2]) for text in printed.values()) <= 75
+
+
+def test_a_lesson_has_nothing_that_draws_page_breaks_on_the_screen(book):
+    assert not any(sheet.print_title_rows or sheet.print_area for sheet in book("xyz-en")[1])
+
+
+def test_rows_that_are_not_scaled_show_their_own_digits(book):
+    found, workbook = book("unscaled-en")
+    sheet, area = found.locate("point")
+    assert workbook[sheet].cell(area.top + 1, area.left + 1).number_format == "General"
+
+
 def test_a_chart_narrows_to_stay_beside_wide_distances(book):
     assert chart_is_in_view(book("unscaled-pt")[1]["Iteração 2"])
 

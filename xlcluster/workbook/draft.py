@@ -166,13 +166,22 @@ class Draft:
         return self._step(Step(key, number, blocks, items if printed else [Text(self.heading(key, number), "step")]))
 
     def step_line(
-        self, number: int, key: str, *blocks: Block, columns: tuple[int, int, int], is_task: bool = True
+        self,
+        number: int,
+        key: str,
+        *blocks: Block,
+        columns: tuple[int, int, int],
+        shown: Sequence[Block] = (),
+        is_task: bool = True,
     ) -> list[Item]:
-        """The same with a line for each formula, across so many columns for the heading, formula and sentence."""
+        """The same with a line for each formula, across so many columns for the heading, formula and sentence.
+
+        `shown` are the blocks whose formulas are printed, where they are not the step's own.
+        """
         heading = Text(self.heading(key, number), "step", 1)
         sentences = self.say(f"steps.{key}.brief").split("|")
         lines: list[Item] = []
-        for block, sentence in zip(blocks, sentences, strict=True):
+        for block, sentence in zip(shown or blocks, sentences, strict=True):
             parts = (
                 Text("", "step") if lines else heading,
                 Printed(block, on_one_line=True),

@@ -36,6 +36,10 @@ def finish(draft: Draft) -> Book:
         _place_pages(draft)
     add_map(draft)
     _place_pages(draft)
+    *sheets, map_sheet = draft.book.sheets
+    if not any(sheet.print_headings for sheet in sheets):
+        # Any sheet's print headings make LibreOffice draw page breaks across every sheet, on a projector too.
+        map_sheet.print_headings = None
     print_formulas(draft.book)
     layout.make_room_for_printed(draft.book)
     return draft.book

@@ -92,6 +92,8 @@ def add_scaled(draft: Draft, data: Data, points: Points) -> Scaled:
     if data.row_used:
         # Spare rows and variables hold 0, since arithmetic over a range cannot skip blanks.
         formula = f"IF(ISNUMBER({source}),{formula},0)"
+    is_unchanged = np.array_equal(points.array, scaling.filled)
+    look = "plain" if is_unchanged and points.array.size else "number"
     scaled = Scaled(
         menu=menu,
         number=number,
@@ -102,7 +104,7 @@ def add_scaled(draft: Draft, data: Data, points: Points) -> Scaled:
         centre=centre,
         spread=spread,
         original=prepared.original,
-        points=calc("scaled", cells.axes, formula, points.by_row(points.array, 0), meaning="point"),
+        points=calc("scaled", cells.axes, formula, points.by_row(points.array, 0), look, meaning="point"),
     )
     drift = statistic("drift", _drift(data, scaled), np.zeros(data.variable.size))
     draft.checks.require("working", "in_step", f"SUM({drift})<={_DRIFT_ALLOWED:.0E}")

@@ -26,7 +26,12 @@ def add_trace(draft: Draft, space: Space, clusters: Clusters, log: History) -> N
     own = space.points.values[0]
     met = rounds[0].centroids_met(0)
     point = calc(
-        space.points.title, (None, variable), f"INDEX({space.points},{row})", own, when=[valid, data.variable_used]
+        space.points.title,
+        (None, variable),
+        f"INDEX({space.points},{row})",
+        own,
+        space.points.look,
+        when=[valid, data.variable_used],
     )
     choices = [f"CHOOSE({turn},{','.join(done.centroid_met(j, row) for done in rounds)})" for j in range(cluster.size)]
     centroids = calc(space.title("centroid"), (cluster, variable), choices, met, when=of_variable)

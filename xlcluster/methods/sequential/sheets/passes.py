@@ -12,6 +12,7 @@ import numpy as np
 
 from xlcluster.format.block_map import meaning
 from xlcluster.grid.blocks import Axis, Block, ByColumn, calc, define, echo
+from xlcluster.grid.looks import formatted_like
 from xlcluster.language import Message
 from xlcluster.measures.arrays import Floats
 from xlcluster.measures.distances import EUCLIDEAN
@@ -79,10 +80,12 @@ def declare_pass(
         )
         for index in range(cluster.size)
     ]
+    paths[1:] = [formatted_like(paths[0], path) for path in paths[1:]]
 
     to_each = ByColumn([EUCLIDEAN.formula(points, path[point]) for path in paths])
     distances = calc("pass_distance", (point, cluster), to_each, done.distances, meaning=meaning("distance", number))
     nearest = calc("smallest", (point,), f"MIN({','.join(each_column(distances))})", done.distances.min(axis=1))
+    nearest = formatted_like(distances, nearest)
     stays = _stays(space, done, before, distances, nearest, sizes) if number > 1 else None
     first_nearest = first_by_ifs(each_column(distances), space.ties.limit(nearest))
     formula = f"IF({stays or before}>0,{before},{first_nearest})"
@@ -100,6 +103,7 @@ def declare_pass(
     axes = (cluster, space.data.variable)
     formula = f"AVERAGEIF({joined},{ids},{points})"
     centroids = calc(space.title("centroid"), axes, formula, done.centroids, meaning=meaning("centroid", number))
+    centroids = formatted_like(paths[0], centroids)
     cluster_sse = calc("sse", (cluster,), f"SUMPRODUCT(({joined}={ids})*({points}-{centroids})^2)", done.cluster_sse)
     changes = moves(draft, number, before, joined)
     rivals = space.reference.ties(EUCLIDEAN).rivals(done.distances)
@@ -120,7 +124,7 @@ def declare_pass(
         labels=_by_row(examined, joined),
         sizes=calc("size", (cluster,), f"{sizes[-1]}", done.sizes[-1]),
         cluster_sse=cluster_sse,
-        sse=calc("sse", (), f"SUM({cluster_sse})", done.sse, meaning=meaning("sse", number)),
+        sse=calc("pass_sse", (), f"SUM({cluster_sse})", done.sse, meaning=meaning("sse", number)),
         moved=changes.moved,
         converged=changes.converged,
         ties=calc("ties", (), formula, int(rivals.sum())),
