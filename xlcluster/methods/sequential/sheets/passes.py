@@ -97,8 +97,9 @@ def declare_pass(
         first = f"{last.centroids[index]}" if isinstance(last, PassSheet) else f"INDEX({space.points},{last[index]})"
         previous = path[state - 1]
         size = sizes[state, index]
-        growth = f"({size}-{sizes[state - 1, index]})"
-        define(path, {0: first, 1: f"{previous}+{growth}*({points[state - 1]}-{previous})/{size}"})
+        size_before = sizes[state - 1, index]
+        moved = f"{previous}+({size}-{size_before})*({points[state - 1]}-{previous})/{size}"
+        define(path, {0: first, 1: f"IF({size}={size_before},{previous},{moved})"})
 
     axes = (cluster, space.data.variable)
     formula = f"AVERAGEIF({joined},{ids},{points})"
