@@ -52,7 +52,10 @@ def by_matrix(matrix: Block, labels: Block, ids: Block) -> Sums:
         return Sums(formula=f"SUMIF({labels[:]},{ids},{matrix[:, point]})", columns=[], items=[])
     across = Axis("column", point.size)
     turned = echo(labels, (None, across), look="count")
-    formula = f"(SUMIF({labels[:]},{ids},{matrix[:, point]})+SUMIF({turned},{ids},{matrix}))"
+    # Each half takes in the empty diagonal, so that the first and last rows have a range too.
+    to_later = f"SUMIF({labels[point:]},{ids},{matrix[point:, point]})"
+    to_earlier = f"SUMIF({turned[: point + 1]},{ids},{matrix[point, : point + 1]})"
+    formula = f"({to_later}+{to_earlier})"
     return Sums(formula=formula, columns=[], items=[Columns([turned])])
 
 
