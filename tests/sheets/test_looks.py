@@ -228,6 +228,12 @@ def test_no_legend_entry_is_blank(name, book):
                 assert series.findtext("tx//v", "").strip(), series.findtext("tx//f")
 
 
+@pytest.mark.parametrize(("rows", "has_legend"), [(40, False), (1200, True)])
+def test_the_dynamic_chart_has_a_legend_unless_it_would_list_spare_clusters(rows, has_legend, tmp_path):
+    found = as_saved(save(xlcluster.kmeans(blobs(rows), 3, layout="dynamic"), tmp_path))
+    assert (charts_of(found)[0].find(".//legend") is not None) == has_legend
+
+
 @pytest.mark.parametrize("name", ["steps", "dynamic", "sequential"])
 def test_the_axes_carry_the_variables_names(name, book):
     """In the chart, or in the cells beside it where a drop-down chooses them."""

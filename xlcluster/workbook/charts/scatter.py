@@ -104,7 +104,8 @@ class Scatter:
         marks = Series(draft.say("charts.centroids"), x, y, "centres")
         series = [replace(marks, in_legend=False), *series, marks, *self._name_tags()]
         # A legend would list the spare clusters too, so there each centre carries its cluster's name.
-        has_spare = self._clusters.in_use is not None
+        in_use = self._clusters.in_use
+        has_spare = in_use is not None and not in_use.values.all()
         for j in range(cluster.size) if has_spare else ():
             series.append(Series(self.names[j], x[j], y[j], "tag", cluster=j, label="above"))
         return Chart(

@@ -42,6 +42,8 @@ def replay_chart(
         paths.append(scatter.coordinates(side, (log.axis, cluster), formulas, journey[:, :, side], [*flags, reached]))
     helpers.add(draft.say("charts.paths"), Facts([chosen]), Columns([echo(log.numbers), reached, *paths]))
     x, y = paths
-    series += [Series(scatter.names[j], x[:, j], y[:, j], "path", cluster=j) for j in range(cluster.size)]
+    series += [
+        Series(scatter.names[j], x[:, j], y[:, j], "path", cluster=j, in_legend=False) for j in range(cluster.size)
+    ]
     ends = [f"INDEX({path},{chosen})" for path in paths]
     return scatter.with_centres(title, series, ends, journey[shown - 1], flags), menu
