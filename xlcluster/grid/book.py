@@ -42,6 +42,10 @@ class Sheet:
     next_row: int = 0
     next_column: int = 0
 
+    def width(self, column: int, columns: int = 1) -> float:
+        """Of so many columns, from that one on."""
+        return sum(self.widths.get(at, self.column_width) for at in range(column, column + columns))
+
 
 @dataclass
 class Book:

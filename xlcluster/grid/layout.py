@@ -51,7 +51,7 @@ def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
 
 def keep_text_in_view(sheet: Sheet) -> None:
     """End each sentence on the first screen. Tables that were placed after it may have widened its columns."""
-    edges = list(accumulate(sheet.widths.get(at, sheet.column_width) for at in range(sheet.next_column)))
+    edges = list(accumulate(map(sheet.width, range(sheet.next_column))))
     last_in_view = bisect_right(edges, SCREEN_WIDTH) - 1
     sentences = {
         (place.row, place.column)
@@ -75,7 +75,7 @@ def make_room_for_printed(book: Book) -> None:
         sheet = sheets[place.sheet]
         alone = Area(place.row, place.column, place.row, place.column)
         area = next((merge for merge in sheet.merges if merge.holds(place.row, place.column)), alone)
-        width = sum(sheet.widths.get(at, sheet.column_width) for at in range(area.left, area.right + 1))
+        width = sheet.width(area.left, area.width)
         height = sum(sheet.heights.get(at, LINE_HEIGHT) for at in range(area.top, area.bottom + 1))
         letters = width * _CODE_LETTERS_PER_DIGIT
         lines = 1 if len(cell.value) <= letters else math.ceil(len(cell.value) / (letters * _CODE_LINE_FILLED))
@@ -143,14 +143,11 @@ class _Placer:
     def _widen(self, column: int, width: float) -> None:
         self.sheet.widths[column] = max(self.sheet.widths.get(column, 0), width, self.sheet.column_width)
 
-    def _width(self, column: int, columns: int) -> float:
-        return sum(self.sheet.widths.get(at, self.sheet.column_width) for at in range(column, column + columns))
-
     def _line(self, line: Line) -> None:
         texts = []
         column = self.left
         for part, columns in line.parts:
-            width = min(self._width(column, columns), SCREEN_WIDTH)
+            width = min(self.sheet.width(column, columns), SCREEN_WIDTH)
             texts.append((*self._text(part, width), column, columns))
             column += columns
         height = max(lines for _, lines, _, _ in texts)
@@ -191,8 +188,8 @@ class _Placer:
         """What stands beside a table gives up some of its columns, if it then ends on the first screen."""
         if self.left:
             for columns in range(wanted, 0, -1):
-                is_in_view = self._width(0, self.left + columns) <= SCREEN_WIDTH
-                if is_in_view and self._width(self.left, columns) >= narrowest:
+                is_in_view = self.sheet.width(0, self.left + columns) <= SCREEN_WIDTH
+                if is_in_view and self.sheet.width(self.left, columns) >= narrowest:
                     return columns
         return wanted
 
@@ -200,7 +197,7 @@ class _Placer:
         for block in filter(None, facts.blocks):
             words = self._title(block)
             self._put(constant(None, (), words, "label"), self.row, self.left, columns=facts.label_columns)
-            self._grow(self.row, LINE_HEIGHT * _lines_needed(words, self._width(self.left, facts.label_columns)))
+            self._grow(self.row, LINE_HEIGHT * _lines_needed(words, self.sheet.width(self.left, facts.label_columns)))
             block.align = "right"
             self._body(block, self.row, self.left + facts.label_columns)
             self.row += 1
@@ -277,5 +274,5 @@ class _Placer:
             each += 1
         for offset in range(columns):
             self._widen(column + offset, each)
-        lines = min(_lines_needed(words, self._width(column, columns) - 1.5 - margin), 8)
+        lines = min(_lines_needed(words, self.sheet.width(column, columns) - 1.5 - margin), 8)
         self._grow(row, LINE_HEIGHT * (lines - rows + 1))

@@ -54,9 +54,9 @@ class Start:
             return replace(self, kind="centroids", cells=problem.points.scaling.filled[numbers - 1])
         return replace(self, kind="centroids", cells=_centroids_of(problem, np.arange(problem.rows), numbers))
 
-    def joined_late(self, problem: Problem, whole: lloyd.Run, kept: int) -> Start:
-        """The centroids of a run, so many iterations before it settles."""
-        skipped = len(whole.centroids) - kept
+    def joined_late(self, problem: Problem, whole: lloyd.Run) -> Start:
+        """The centroids of a run's last iteration."""
+        skipped = len(whole.centroids) - 1
         if skipped <= 0:
             return self.as_centroids(problem)
         description = Message("about.starts.shortened", count=skipped, seed=problem.options.seed)

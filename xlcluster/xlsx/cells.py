@@ -60,7 +60,6 @@ def sheet_rows(book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[by
     # LibreOffice is slower with shared formulas where each row waits for the one above.
     shared_ids = None if sheet.is_chained else count()
     blocks = [_Cells(book, place, own, shared_ids) for place, own in zip(sheet.places, styles, strict=True)]
-    blocks.sort(key=lambda block: block.place.column)
     for rows in _batches(sheet):
         strips = [strip for block in blocks for strip in block.strips(rows)]
         openings = Strip(-1, rows, _row_openings(sheet, rows))

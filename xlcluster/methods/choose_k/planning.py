@@ -41,7 +41,7 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
         room = [with_spare_columns(len(run.centroids), problem.rows * len(runs) * 2) for run in runs]
     else:
         spares = [_spare_after(run) for run in runs]
-        starts = [start.joined_late(problem, run, 1) for start, run in zip(starts, runs, strict=True)]
+        starts = [start.joined_late(problem, run) for start, run in zip(starts, runs, strict=True)]
         runs = [start.run(problem, MAX_ITERATIONS) for start in starts]
         room = [min(len(run.centroids) + spare, MAX_ITERATIONS) for run, spare in zip(runs, spares, strict=True)]
     settings = _sized(problem, room, distance_columns=cells <= _MOST_CELLS_FOR_DISTANCE_COLUMNS)

@@ -32,7 +32,6 @@ _MOST_DISTANCE_CELLS = 40_000
 _MOST_COPIED_CELLS = 20_000
 _LONGEST_WHOLE_RUN = 10_000  # rows times iterations
 _FEWEST_DYNAMIC_ITERATIONS = 20
-_KEPT_ITERATIONS = 1
 _DRAWN_STARTS = ("best", "kmeans++", "random")
 
 
@@ -52,7 +51,7 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
         layout = "steps" if _is_comfortable(problem, options, len(whole.centroids)) else "dynamic"
         notes += [Message("terminal.chose_dynamic")] if layout == "dynamic" else []
     if may_join_late and _is_too_long(problem, options, layout, whole):
-        start = start.joined_late(problem, whole, _KEPT_ITERATIONS)
+        start = start.joined_late(problem, whole)
     elif layout == "dynamic" or start_name in _DRAWN_STARTS:
         start = start.as_centroids(problem)
 

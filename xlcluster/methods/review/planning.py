@@ -43,7 +43,7 @@ def cluster(problem: Problem, options: ReviewOptions) -> Result:
     is_whole = problem.rows * (len(whole.centroids) + 6) * (len(listed) + 2) <= _MOST_CELLS_FOR_WHOLE_RUN
     if not is_whole:
         description = Message("about.starts.ended", start=start.description)
-        start = replace(start.joined_late(problem, whole, 1), description=description)
+        start = replace(start.joined_late(problem, whole), description=description)
     best = start.run(problem, options.iterations or MAX_ITERATIONS)
     settings = replace(
         _sized(problem, options, len(listed), needed=len(best.centroids), is_whole=is_whole),

@@ -46,8 +46,9 @@ def answer_cells(grid: Grid, levels: Sequence[str] | str | None) -> Mask:
     scored = {text: score_and_label(text) for text, count in uses.items() if count > 1}
     answers = {text for text, found in scored.items() if found and abs(found[0]) <= TOP_RATING}
     if levels is not None:
-        scores = level_numbers(levels, set(texts))
-        answers.update(text for text in set(texts) if folded(text) in scores)
+        different = set(texts)
+        scores = level_numbers(levels, different)
+        answers.update(text for text in different if folded(text) in scores)
     is_answer: Mask = np.zeros_like(is_text)
     if answers:
         is_answer[is_text] = [text in answers for text in texts]

@@ -32,7 +32,7 @@ class Compared:
     row_used: Block | None
     distances: Floats  # between the rows in use
     matrix: Block | None  # the same in cells; without it they are Euclidean
-    skips_far_clusters: bool  # which needs Euclidean distances, and pays only for many rows
+    is_large_euclidean: bool = False  # that matrix is, so that far clusters are worth ruling out
 
 
 @dataclass(kw_only=True)

@@ -98,7 +98,6 @@ def _add_silhouettes(
         row_used=space.data.row_used,
         distances=matrix.values[np.ix_(rows, rows)] if matrix else distance.between(array, array),
         matrix=matrix or own_matrix,
-        skips_far_clusters=not (matrix or own_matrix),
     )
     cluster = members.clusters.axis
     scores = silhouettes(

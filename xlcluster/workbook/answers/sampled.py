@@ -34,7 +34,7 @@ def sampled_silhouettes(draft: Draft, space: Space, runs: Mapping[int, Block], s
         row_used=None,
         distances=EUCLIDEAN.between(points.values, points.values),
         matrix=matrix,
-        skips_far_clusters=sample.size > FEW_ROWS,
+        is_large_euclidean=sample.size > FEW_ROWS,
     )
     page = draft.page("silhouettes", "machinery")
     page.add(draft.section("compared_rows"), Columns([rows, points, matrix]))

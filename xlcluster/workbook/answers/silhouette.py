@@ -14,7 +14,7 @@ from xlcluster.measures.arrays import Floats, placed
 from xlcluster.measures.distances import Distance
 from xlcluster.notation.patterns import Shape
 from xlcluster.workbook.answers.distance_sums import Compared, by_batches, by_matrix
-from xlcluster.workbook.answers.near_clusters import near_clusters
+from xlcluster.workbook.answers.near_clusters import NearClusters, near_clusters
 from xlcluster.workbook.draft import Draft
 
 FEW_ROWS = 40
@@ -63,15 +63,16 @@ def silhouettes(draft: Draft, compared: Compared, labels: Block, cluster: Axis, 
     is_compared = calc("compared", (cluster,), f"IF({sizes}>0,{defined},0)", (counts > 0) & is_defined)
     flags = [defined, compared.row_used]
 
-    near = None
-    if compared.skips_far_clusters and (cluster.size >= _FEWEST_TO_SKIP or not compared.matrix):
-        near = near_clusters(
+    def find_near() -> NearClusters:
+        return near_clusters(
             draft, compared.points, compared.rows, labels, ids=ids, is_compared=is_compared, flags=flags
         )
+
     if compared.matrix:
+        near = find_near() if compared.is_large_euclidean and cluster.size >= _FEWEST_TO_SKIP else None
         totals = by_matrix(compared.matrix, labels, ids)
     else:
-        assert near
+        near = find_near()
         totals = by_batches(draft, compared, labels, array, ids=ids, sizes=sizes, defined=defined, near=near)
     found = quality.silhouettes(compared.distances, array, cluster.size)
 
