@@ -17,10 +17,12 @@ from tests.support import as_saved, blobs, calculate, edit, needs_libreoffice, p
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.format.stored import CellError
 from xlcluster.notation.addresses import address, letters, parse_area
+from xlcluster.xlsx.styles import TAB_COLOURS
 
 # The cells that LibreOffice leaves in view in a 1366 by 768 window.
 SCREEN_WIDTH = 163  # in the units of a column's width
 SCREEN_HEIGHT = 600  # pixels
+USERS_TABS = (TAB_COLOURS["answer"], TAB_COLOURS["input"])
 
 FRAME = pd.DataFrame(blobs(32, 3) * [1, 2, 90], [f"shop {row}" for row in range(32)], ["visits", "staff", "sales"])
 BOOKS = {
@@ -294,11 +296,13 @@ def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, 
 
 
 @pytest.mark.parametrize("name", ["steps", "hierarchical"])
-def test_a_print_area_leaves_out_no_cell_or_chart_and_no_note_beside_the_data(name, book):
+def test_a_print_area_leaves_out_no_cell_or_chart_and_no_note_beside_an_answer_or_input(name, book):
     _, workbook = book(name)
-    assert not any(workbook[sheet].print_area for sheet in ("Summary", "Data", "Results"))
+    annotated = [sheet for sheet in workbook if sheet.sheet_properties.tabColor.rgb[2:] in USERS_TABS]
+    assert {"Summary", "Data", "Settings", "Results", "Clusters", "New points"} <= {sheet.title for sheet in annotated}
+    assert [sheet.title for sheet in annotated if sheet.print_area] == ["Segments"]
     bounded = [sheet for sheet in workbook if sheet.print_area and sheet.title != "Segments"]
-    assert len(bounded) == len(workbook.worksheets) - 4
+    assert len(bounded) == len(workbook.worksheets) - len(annotated) > 0
     for sheet in bounded:
         area = parse_area(sheet.print_area.rpartition("!")[2].replace("$", ""))
         ends = [(chart.anchor.to.row, chart.anchor.to.col) for chart in sheet._charts]

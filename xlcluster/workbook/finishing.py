@@ -25,7 +25,7 @@ _TAB_COLOURS = {
     "reference": "reference",
 }
 _TITLE_COLUMNS = 9
-_ANNOTATED_PAGES = ("summary", "data", "results")
+_ANNOTATED_GROUPS = ("front", "data", "settings", "answer", "tool")
 
 
 def finish(draft: Draft) -> Book:
@@ -69,7 +69,7 @@ def _place_pages(draft: Draft) -> None:
                     sheet.one_page = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
             sheet.highlights += page.highlights
             sheet.is_chained |= page.is_chained
-            sheet.is_open_ended |= page.kind in _ANNOTATED_PAGES
+            sheet.is_open_ended |= page.group in _ANNOTATED_GROUPS
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.
             sheet.frozen = sheet.print_headings = None
