@@ -42,19 +42,22 @@ def test_an_iteration_sheet_has_the_textbook_formulas(xyz):
         (10, 3, 2, {"start": "partition"}),
         (10, 3, 3, {"start": "rows:1,2,3", "lang": "pt"}),
         (150, 4, 3, {"scale": "zscore", "lang": "pt-PT", "iterations": 11}),
-        pytest.param(1200, 12, 8, {"lang": "pt", "iterations": 2}, marks=pytest.mark.slow),
+        (12, 3, 3, {"scale": "zscore", "log": "all", "lang": "pt"}),
+        pytest.param(2600, 8, 8, {"lang": "pt", "iterations": 2}, marks=pytest.mark.slow),
     ],
 )
 def test_a_steps_formula_is_short_and_stays_on_its_sheet(rows, variables, k, options, tmp_path):
     """Or it reads the iteration before, or a name. The first centroids may be copies of the start."""
-    path = xlcluster.kmeans(blobs(rows, variables), k, layout="steps", **options).save(tmp_path / "book.xlsx")
+    path = xlcluster.kmeans(abs(blobs(rows, variables)), k, layout="steps", **options).save(tmp_path / "book.xlsx")
     found = as_saved(path)
     sheets = [found.locate(f"sse({number})").sheet for number in range(1, found.settings.iterations + 1)]
     for number, sheet in enumerate(sheets, 1):
         for step in STEPS:
             formula = max(formulas_of(found, f"{step}({number})"), key=len)
             assert len(formula) + len("=") <= 75, formula
-            if (step, number, found.settings.start) != ("centroid", 1, "centroids"):
+            if (step, number, found.settings.start) == ("centroid", 1, "centroids"):
+                assert re.fullmatch(r"\w+![A-Z]+\d+", formula.replace("'", ""))
+            else:
                 read = {cells.sheet for cells in references(formula, sheet)}
                 assert read <= set(sheets[max(number - 2, 0) : number]), formula
 

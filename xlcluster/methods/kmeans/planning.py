@@ -26,10 +26,10 @@ from xlcluster.reference.lloyd import Run
 DYNAMIC_CLUSTERS = 8  # that a small dynamic workbook has room for
 
 _COMFORTABLE_FORMULAS = 200_000
+_COMFORTABLE_WITH_COPIES = 1_000_000
 _COMFORTABLE_SHEETS = 40
 _MOST_ROWS_FOR_SPARE_CLUSTERS = 1100
 _MOST_DISTANCE_CELLS = 40_000
-_MOST_COPIED_CELLS = 20_000
 _LONGEST_WHOLE_RUN = 10_000  # rows times iterations
 _FEWEST_DYNAMIC_ITERATIONS = 20
 _DRAWN_STARTS = ("best", "kmeans++", "random")
@@ -86,8 +86,9 @@ def formula_count(settings: KMeansSettings) -> int:
 def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -> KMeansSettings:
     if layout == "steps":
         iterations = options.iterations or with_spare_sheets(needed)
-        copies_points = problem.table.values.size <= _MOST_COPIED_CELLS
-        return problem.settings(KMeansSettings, clusters=options.k, iterations=iterations, copies_points=copies_points)
+        settings = problem.settings(KMeansSettings, clusters=options.k, iterations=iterations)
+        # Formulas that read the points from another sheet are better than a refusal.
+        return replace(settings, copies_points=formula_count(settings) <= MAX_FORMULAS)
 
     usual_spare = int(np.clip(problem.rows // 10, 50, 500))
     rows = problem.rows + (usual_spare if options.spare_rows is None else options.spare_rows)
@@ -116,8 +117,15 @@ def _check_size(settings: KMeansSettings) -> None:
 
 
 def _is_comfortable(problem: Problem, options: KMeansOptions, needed: int) -> bool:
-    has_few_sheets = options.iterations is not None or needed <= _COMFORTABLE_SHEETS
-    return has_few_sheets and formula_count(_sized(problem, options, "steps", needed)) <= _COMFORTABLE_FORMULAS
+    if options.iterations is None and needed > _COMFORTABLE_SHEETS:
+        return False
+    settings = _sized(problem, options, "steps", needed)
+    with_copies = formula_count(replace(settings, copies_points=True))
+    if not _has_spare_clusters(problem.rows):
+        return with_copies <= _COMFORTABLE_FORMULAS
+    # A short table may have more copies, since measuring spare clusters would cost a wide one its silhouettes.
+    without_copies = formula_count(replace(settings, copies_points=False))
+    return without_copies <= _COMFORTABLE_FORMULAS and with_copies <= _COMFORTABLE_WITH_COPIES
 
 
 def _is_too_long(problem: Problem, options: KMeansOptions, layout: str, whole: Run) -> bool:
@@ -127,7 +135,8 @@ def _is_too_long(problem: Problem, options: KMeansOptions, layout: str, whole: R
         return True
     if layout == "dynamic":
         return problem.rows * needed > _LONGEST_WHOLE_RUN
-    return formula_count(_sized(problem, options, layout, needed)) > MAX_FORMULAS // 2
+    settings = _sized(problem, options, layout, needed)
+    return not settings.copies_points or formula_count(settings) > MAX_FORMULAS // 2
 
 
 def _inputs(problem: Problem, settings: KMeansSettings, start: Start) -> dict[str, np.ndarray]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from xlcluster.grid.blocks import Block
-from xlcluster.grid.items import Columns
+from xlcluster.grid.blocks import Block, calc
+from xlcluster.grid.items import Columns, Item
 from xlcluster.methods.kmeans import KMeansSettings
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters
@@ -17,6 +17,7 @@ from xlcluster.workbook.iterating.start_inputs import check_centroids, starting_
 @dataclass(kw_only=True)
 class FirstClusters:
     given: Block
+    centroids: Block | None  # where those are given: on the points' scale
     formula: str  # of each row's cluster before the first iteration; empty for a start from centroids
     has_one_row_each: bool
 
@@ -33,10 +34,16 @@ def add_start(draft: Draft, settings: KMeansSettings, space: Space, clusters: Cl
     """Adds the settings sheet."""
     own = space.data.row_input
     columns = [clusters.numbers, clusters.names]
+    centroids = None
+    scaling: list[Item] = []
     if own is None:
-        given = starting_centroids(draft, space, clusters)
+        centroids = given = starting_centroids(draft, space, clusters)
         check_centroids(draft, given)
         columns.append(given)
+        if space.scaled:
+            values = space.reference.scaling.apply(given.values)
+            centroids = calc("scaled_centroid", given.axes, space.to_scale(given), values)
+            scaling = [*draft.section("start_scaled", centroids), Columns([*clusters.headings(), centroids])]
         formula = ""
     elif settings.start == "rows":
         given, valid = starting_rows(draft, clusters, own)
@@ -47,5 +54,5 @@ def add_start(draft: Draft, settings: KMeansSettings, space: Space, clusters: Cl
         counted = "+".join(f"COUNTIF({own},{clusters.numbers[index]})" for index in range(clusters.axis.size))
         draft.checks.require("inputs", "start_partition", f"{counted}=ROWS({own})")
         formula = f"{own}"
-    add_settings(draft, space, [*draft.section(f"start_{settings.start}"), Columns(columns)])
-    return FirstClusters(given=given, formula=formula, has_one_row_each=settings.start == "rows")
+    add_settings(draft, space, [*draft.section(f"start_{settings.start}"), Columns(columns), scaling])
+    return FirstClusters(given=given, centroids=centroids, formula=formula, has_one_row_each=settings.start == "rows")

@@ -84,8 +84,8 @@ def _declare(
         before = constant("before", (point,), 0, "cluster")
     sizes_before = calc("size", (cluster,), f"COUNTIF({before},{ids})", arrays.sizes(iteration.before, cluster.size))
 
-    if isinstance(last, FirstClusters) and not earlier:
-        formula = space.to_scale(last.given)
+    if isinstance(last, FirstClusters) and last.centroids:
+        formula = f"{last.centroids}"
     elif isinstance(last, FirstClusters) and last.has_one_row_each:
         formula = f"INDEX({points},MATCH({ids},{before},0))"
     else:
