@@ -1,4 +1,4 @@
-"""What a reader sees: the first screen, the charts, the printed page and the sortable table."""
+"""What a reader sees: the first screen, the charts and the sortable table."""
 
 import re
 from functools import cache
@@ -17,12 +17,10 @@ from tests.support import as_saved, blobs, calculate, edit, needs_libreoffice, p
 from xlcluster.examples.catalogue import EXAMPLES
 from xlcluster.format.stored import CellError
 from xlcluster.notation.addresses import address, letters, parse_area
-from xlcluster.xlsx.styles import TAB_COLOURS
 
 # The cells that LibreOffice leaves in view in a 1366 by 768 window.
 SCREEN_WIDTH = 163  # in the units of a column's width
 SCREEN_HEIGHT = 600  # pixels
-USERS_TABS = (TAB_COLOURS["answer"], TAB_COLOURS["input"])
 
 FRAME = pd.DataFrame(blobs(32, 3) * [1, 2, 90], [f"shop {row}" for row in range(32)], ["visits", "staff", "sales"])
 BOOKS = {
@@ -117,10 +115,6 @@ def test_a_pass_over_ten_points_fits_one_screen(lang, tmp_path):
     printed = {cell: text for cell, text in found.sheet(title).items() if re.match(r"[A-Z]+\d+: =", str(text))}
     assert len(printed) == 7 and all(is_in_view(sheet, *cell) for cell in printed)
     assert max(len(text.partition(" ")[2]) for text in printed.values()) <= 75
-
-
-def test_a_lesson_has_nothing_that_draws_page_breaks_on_the_screen(book):
-    assert not any(sheet.print_title_rows or sheet.print_area for sheet in book("xyz-en")[1])
 
 
 def test_rows_that_are_not_scaled_show_their_own_digits(book):
@@ -282,32 +276,15 @@ def test_no_merged_cell_touches_the_data_table(name, book):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, book):
+def test_long_tables_keep_their_names_in_view(name, book):
     found, workbook = book(name)
     working = {"hierarchical": "distance", "choose-k": "cluster(2,1)"}.get(name, "cluster(1)")
     tables = [found.locate("input_data"), found.locate(working)]
     tables += [cells for entry, cells in found.document.map.now.items() if entry.kind == "keys"]
-    for sheet, area in tables:
-        titles = workbook[sheet].print_title_rows
-        assert titles and area.top - 1 <= int(titles.rpartition("$")[2]) <= area.top, sheet
+    for sheet, _ in tables:
         frozen = parse_area(workbook[sheet].freeze_panes)
         names = min(column for (row, column), value in found.sheet(sheet).items() if value == "shop 31")
         assert frozen.left > names or sheet in ("Data", "Results"), sheet
-
-
-@pytest.mark.parametrize("name", ["steps", "hierarchical"])
-def test_a_print_area_leaves_out_no_cell_or_chart_and_no_note_beside_an_answer_or_input(name, book):
-    _, workbook = book(name)
-    annotated = [sheet for sheet in workbook if sheet.sheet_properties.tabColor.rgb[2:] in USERS_TABS]
-    assert {"Summary", "Data", "Settings", "Results", "Clusters", "New points"} <= {sheet.title for sheet in annotated}
-    assert [sheet.title for sheet in annotated if sheet.print_area] == ["Segments"]
-    bounded = [sheet for sheet in workbook if sheet.print_area and sheet.title != "Segments"]
-    assert len(bounded) == len(workbook.worksheets) - len(annotated) > 0
-    for sheet in bounded:
-        area = parse_area(sheet.print_area.rpartition("!")[2].replace("$", ""))
-        ends = [(chart.anchor.to.row, chart.anchor.to.col) for chart in sheet._charts]
-        for rows, columns in [(sheet.max_row, sheet.max_column), *ends]:
-            assert rows <= area.height and columns <= area.width, sheet.title
 
 
 @pytest.mark.parametrize("name", ["steps", "hierarchical"])

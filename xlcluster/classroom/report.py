@@ -25,7 +25,6 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _BANDS = 10
 _LONGEST_BAR = 20
 _MOST_MISTAKES = 8
-_FILTER_BUTTON_WIDTH = 5
 _NOTES_WIDTH = 90
 
 
@@ -88,8 +87,7 @@ def _heading(say: Language, key: str) -> Text:
 def _block(axis: Axis, heading: str, cells: Sequence[object], width: float | None = None) -> Block:
     title = Message("classroom.report.heading", words=heading)
     if not any(isinstance(cell, str) for cell in cells):
-        width = len(heading) + _FILTER_BUTTON_WIDTH
-        return constant(title, (axis,), np.array(cells, dtype=float), "plain", width=width)
+        return constant(title, (axis,), np.array(cells, dtype=float), "plain")
     words = np.array(["" if cell is None else cell for cell in cells], dtype=object)
     return constant(title, (axis,), words, "paragraph", width=width)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.charts import Chart
+from xlcluster.grid.long_tables import Aside
 from xlcluster.grid.looks import COLUMN_WIDTH
 from xlcluster.grid.resolving import Place
 from xlcluster.language import Language
@@ -35,10 +36,13 @@ class Sheet:
     highlights: list[Highlight] = field(default_factory=list)
     frozen: Cell | None = None  # the first cell that scrolls
     print_headings: range | None = None  # rows to repeat on every page
+    asides: list[Aside] = field(default_factory=list)
+    print_parts: list[Area] = field(default_factory=list)  # with asides: what starts a new page
     is_chained: bool = False  # each row's formulas read the row above
     one_page: Area | None = None  # all that is printed, shrunk to fit
     is_open_ended: bool = False  # users add notes beside it, which a print area would leave out
     filtered: Area | None = None
+    last_heading: str = ""
     next_row: int = 0
     next_column: int = 0
 
@@ -56,6 +60,8 @@ class Book:
     printed: list[tuple[Block, Block]] = field(default_factory=list)  # a text cell, and whose formula it shows
     properties: dict[str, str] = field(default_factory=dict)
     saves_values: bool = True
+    # Print headings on any sheet make LibreOffice draw page breaks across every sheet, on a projector too.
+    repeats_headings: bool = True
 
     def put(self, sheet: Sheet, block: Block, row: int, column: int) -> None:
         place = self.places[block.serial] = Place(block, sheet.name, row, column)

@@ -14,13 +14,15 @@ from xlcluster.grid.blocks import MENTION, Axis, Block, as_text, constant, echo
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.charts import Chart
 from xlcluster.grid.items import Columns, Facts, Gap, Line, Panel, Piece, Printed, Text, pieces
+from xlcluster.grid.long_tables import Aside, is_long
 from xlcluster.grid.looks import LINE_HEIGHT, SCREEN_WIDTH, needed_width
 from xlcluster.grid.printing import LONGEST_PRINTED
-from xlcluster.notation.addresses import Area
+from xlcluster.notation.addresses import Area, address
 
 _GUTTER_WIDTH = 2
 _WIDEST_FOR_HEADING = 20
 _LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
+_MOST_LETTERS_PER_DIGIT = 1.05  # of a bold title that shrinks to fit, and can still be read
 _CODE_LETTERS_PER_DIGIT = 0.93  # printed formulas are in a fixed-width font, which is wider
 _CODE_LINE_FILLED = 0.85  # a formula breaks at only a few of its signs
 _CODE_LINE_HEIGHT = 12
@@ -31,7 +33,6 @@ _FILTER_BUTTON_WIDTH = 3
 _NARROWEST_CHART = 34
 _NARROWEST_TEXT = 36
 _PROSE = ("note", "label", "guidance", "notice", "status", "verdict", "formula")
-_LONG_TABLE = 30  # rows, past which a table may take several printed pages
 
 
 def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
@@ -47,6 +48,27 @@ def add_band(book: Book, sheet: Sheet, *panels: Panel) -> None:
             sheet.widths.setdefault(left, _GUTTER_WIDTH)
             left += 1
     sheet.next_column = max(sheet.next_column, left)
+
+
+def place_asides(book: Book, sheet: Sheet) -> None:
+    """Call it once all else is on the sheet."""
+    if not (sheet.asides and sheet.print_headings):
+        return
+    sheet.print_parts.append(Area(0, 0, sheet.next_row - 1, sheet.next_column - 1))
+    for aside in sheet.asides:
+        table = aside.table
+        headings = range(sheet.print_headings.stop - table.heading_rows, sheet.print_headings.stop)
+        sheet.print_headings = max(sheet.print_headings, headings, key=len)
+        top = headings.start - len(table.above)
+        left = sheet.next_column + 1
+        sheet.widths[left - 1] = _GUTTER_WIDTH
+        book.put(sheet, constant(None, (), aside.caption, "heading"), top - 1, left)
+        placer = _Placer(book, sheet, row=top, left=left, columns=1)
+        placer.place(table)
+        aside.pointer.values[0, 0] = book.language("sheets.aside", cell=address(top, left))
+        sheet.print_parts.append(Area(top - 1, left, placer.row - 1, placer.right - 1))
+        sheet.next_row = max(sheet.next_row, placer.row)
+        sheet.next_column = placer.right
 
 
 def keep_text_in_view(sheet: Sheet) -> None:
@@ -123,7 +145,7 @@ class _Placer:
             case Facts():
                 self._facts(piece)
             case Columns():
-                self._columns(piece)
+                self._table(piece)
             case Chart():
                 self._chart(piece)
 
@@ -169,6 +191,8 @@ class _Placer:
             part.words.look = part.look
             return part.words, part.lines or _lines_needed(str(part.words.value), width)
         is_one_line = part.look in ("title", "heading")
+        if is_one_line:
+            self.sheet.last_heading = part.words
         lines = part.lines or (1 if is_one_line else _lines_needed(part.words, width))
         return constant(None, (), part.words, part.look), lines
 
@@ -212,6 +236,22 @@ class _Placer:
             for offset, words in enumerate(as_text(block.values[:, 0])):
                 self._grow(row + offset, LINE_HEIGHT * _lines_needed(words, width - 2))
 
+    def _table(self, table: Columns) -> None:
+        if self.book.repeats_headings and is_long(table) and not self.sheet.one_page:
+            first_row = self.row + len(table.above) + table.heading_rows
+            if not self.sheet.print_headings:
+                self.sheet.print_headings = range(first_row - table.heading_rows, first_row)
+            elif self.sheet.print_headings.stop != first_row:
+                self._set_aside(table)
+                return
+        self._columns(table)
+
+    def _set_aside(self, table: Columns) -> None:
+        pointer = constant(None, (), "")
+        self.sheet.asides.append(Aside(table=table, caption=self.sheet.last_heading, pointer=pointer))
+        self._line(Line([(Text(pointer, lines=1), self.columns)]))
+        self.row += 1
+
     def _columns(self, table: Columns) -> None:
         blocks = [block for block in table.blocks if block]
         heading_row = self.row + len(table.above)
@@ -230,8 +270,6 @@ class _Placer:
             self._row_of_cells(footer.cells, lefts, end_row + offset, footer.title)
         if table.freeze is not None:
             self.sheet.frozen = (first_row, table.freeze)
-            if end_row - first_row > _LONG_TABLE:
-                self.sheet.print_headings = range(heading_row, first_row)
         if table.filtered:
             self.sheet.filtered = Area(first_row - 1, self.left, end_row - 1, column - 1)
         self.row = end_row + len(table.below) + 1
@@ -239,6 +277,8 @@ class _Placer:
     def _row_of_cells(self, cells: Mapping[Block, Block], lefts: Mapping[Block, int], row: int, title: str) -> None:
         room = min(lefts[block] for block in cells) - self.left
         self._put(constant(None, (), title, "row_title"), row, self.left, columns=room)
+        if (lacking := len(title) / _MOST_LETTERS_PER_DIGIT - self.sheet.width(self.left, room)) > 0:
+            self._widen(self.left, math.ceil(self.sheet.width(self.left) + lacking))
         for block, cell in cells.items():
             self._body(cell, row, lefts[block])
 

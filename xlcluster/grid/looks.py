@@ -52,7 +52,9 @@ def number_format(block: Block) -> str:
     is_extreme = typical < 0.001 or largest >= 1e12
     usual = "0.000E+00" if is_extreme else "#,##0." + "0" * _decimals(typical)
     # After a condition, LibreOffice drops the minus sign unless a section of its own spells it.
-    signed = f"[<0]-{usual};{usual}"
+    # What rounds to 0 is left to the last section, so that it shows no sign.
+    negative = "<0" if is_extreme else f"<=-0.{'0' * _decimals(typical)}5"
+    signed = f"[{negative}]-{usual};{usual}"
     if block.look == "reach":
         return f'[>={FAR / 10:.0E}]"–";{signed}'
     # Far larger numbers, pasted in later, would not fit the column.

@@ -8,6 +8,7 @@ from xlcluster.grid import layout
 from xlcluster.grid.blocks import Block
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.items import Gap, Item, Panel, Text
+from xlcluster.grid.long_tables import LONG_TABLE
 from xlcluster.grid.printing import print_formulas
 from xlcluster.notation.addresses import Area
 from xlcluster.workbook.draft import Draft, Group, Page
@@ -29,6 +30,8 @@ _ANNOTATED_GROUPS = ("front", "data", "settings", "answer", "tool")
 
 
 def finish(draft: Draft) -> Book:
+    if draft.settings.lesson and draft.settings.rows <= LONG_TABLE:
+        draft.book.repeats_headings = False
     draft.checks.finish()
     _place_pages(draft)
     for add_more in draft.after_placing:
@@ -36,10 +39,6 @@ def finish(draft: Draft) -> Book:
         _place_pages(draft)
     add_map(draft)
     _place_pages(draft)
-    *sheets, map_sheet = draft.book.sheets
-    if not any(sheet.print_headings for sheet in sheets):
-        # Any sheet's print headings make LibreOffice draw page breaks across every sheet, on a projector too.
-        map_sheet.print_headings = None
     print_formulas(draft.book)
     layout.make_room_for_printed(draft.book)
     return draft.book
@@ -72,12 +71,13 @@ def _place_pages(draft: Draft) -> None:
             sheet.is_open_ended |= page.group in _ANNOTATED_GROUPS
         if len(pages) > 1:
             # Headings that were frozen half-way down would fill the screen.
-            sheet.frozen = sheet.print_headings = None
+            sheet.frozen = None
         elif first.frozen_columns:
             sheet.frozen = (0, first.frozen_columns)
         if not first.is_bare:
             layout.keep_text_in_view(sheet)
             layout.sign(draft.book, sheet)
+        layout.place_asides(draft.book, sheet)
 
 
 def _order(page: Page) -> tuple[int, bool, bool]:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
+
 from openpyxl import Workbook
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.notation.addresses import Area, Range
+
+_MOST_PARTS = 100  # of a print area, which is a formula and so has at most 8,192 characters
 
 
 def set_up_pages(book: Book, workbook: Workbook) -> None:
@@ -20,17 +24,24 @@ def set_up_pages(book: Book, workbook: Workbook) -> None:
         worksheet.page_setup.fitToHeight = 1 if sheet.one_page else 0
         if rows := sheet.print_headings:
             worksheet.print_title_rows = f"{rows.start + 1}:{rows.stop}"
-        if area := _print_area(sheet, repeats_headings):
-            cells = str(Range(sheet.name, area))
+        if parts := _print_area(sheet, repeats_headings):
+            cells = ",".join(str(Range(sheet.name, part)) for part in parts)
             areas[f"area {index}"] = DefinedName("_xlnm.Print_Area", localSheetId=index, attr_text=cells)
     # The areas must come before all the headings in the file, and openpyxl writes the workbook's own names first.
     workbook.defined_names.update(areas)
 
 
-def _print_area(sheet: Sheet, repeats_headings: bool) -> Area | None:
+def _print_area(sheet: Sheet, repeats_headings: bool) -> list[Area]:
     """As it reads any sheet's headings, LibreOffice lays out a million rows of every sheet that has no area."""
     if sheet.one_page:
-        return sheet.one_page
+        return [sheet.one_page]
+    if parts := sheet.print_parts:
+        together = math.ceil(len(parts) / _MOST_PARTS)
+        return [_around(parts[at : at + together]) for at in range(0, len(parts), together)]
     if repeats_headings and not sheet.is_open_ended:
-        return Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
-    return None
+        return [Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)]
+    return []
+
+
+def _around(parts: list[Area]) -> Area:
+    return Area(min(part.top for part in parts), parts[0].left, max(part.bottom for part in parts), parts[-1].right)

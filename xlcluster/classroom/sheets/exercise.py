@@ -44,6 +44,7 @@ def exercise_book(paper: Paper, *, is_key: bool) -> Book:
     role = "key" if is_key else "practice" if paper.practice else "student"
     settings = replace(paper.plan.settings, role=role, variant=paper.code, reading="{}")
     draft = Draft(replace(paper.plan, settings=settings))
+    draft.book.repeats_headings = False  # its tables are short
     with np.errstate(invalid="ignore"):
         sheets_part(settings.method).add_exercise(draft, settings)
     _add_front(draft, paper)

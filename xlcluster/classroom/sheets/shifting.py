@@ -52,7 +52,5 @@ def shift_sheet(book: Book, sheet: Sheet, shift: Shift) -> None:
     if sheet.frozen:
         row, column = sheet.frozen
         sheet.frozen = (row and row + down, column and column + across)
-    if sheet.print_headings:
-        sheet.print_headings = range(sheet.print_headings.start + down, sheet.print_headings.stop + down)
     sheet.next_row += down
     sheet.next_column += across

@@ -19,7 +19,6 @@ from xlcluster.workbook.iterating.moves import NARROW_COLUMN, SHORT_TABLE, STEP_
 from xlcluster.workbook.pairs.cells import PairCells
 
 _MOST_CLUSTERS_FOR_IFS = 3  # with more, the nested IFs would no longer read aloud
-_TITLE_WIDTH = 15  # of the row numbers, where the medoids' title has only that column
 
 Steps = dict[str, list[Block]]  # each step's key in steps.toml, with its formulas
 
@@ -102,8 +101,6 @@ def place_sheet(draft: Draft, pairs: PairCells, sheet: Sheet) -> None:
     page = draft.page("medoid_iteration", "working", number=sheet.number, note=_verdict(draft, sheet))
     page.column_width = NARROW_COLUMN
     headings = data.row_headings()
-    if not data.names:
-        headings[0].width = _TITLE_WIDTH
     table = Columns(
         [*headings, sheet.distances, sheet.nearest, sheet.labels, sheet.totals],
         headings={sheet.distances: _medoid_names(data.names, sheet)} if data.names else {},
