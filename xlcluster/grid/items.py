@@ -63,9 +63,14 @@ class Columns:
     heading_rows: int = 2  # with 1, nothing is merged, so that the rows can be sorted
     freeze: int | None = None  # keep the headings, and this many columns, in view
     filtered: bool = False
+    variable_lines: int = 1  # that a variable's name may take before its column widens
     headings: Mapping[Block, Block] = field(default_factory=dict)  # cells that head a block in place of its own
     above: Sequence[Mapping[Block, Block]] = field(default_factory=list)  # rows of cells over some blocks
     below: Sequence[Footer] = field(default_factory=list)
+
+    @property
+    def columns(self) -> int:
+        return sum(block.values.shape[1] for block in self.blocks if block)
 
 
 Piece = Text | Printed | Line | Gap | Facts | Columns | Chart

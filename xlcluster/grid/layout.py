@@ -62,8 +62,8 @@ def place_asides(book: Book, sheet: Sheet) -> None:
         top = headings.start - len(table.above)
         left = sheet.next_column + 1
         sheet.widths[left - 1] = _GUTTER_WIDTH
-        book.put(sheet, constant(None, (), aside.caption, "heading"), top - 1, left)
-        placer = _Placer(book, sheet, row=top, left=left, columns=1)
+        placer = _Placer(book, sheet, row=top - 1, left=left, columns=table.columns)
+        placer.place(Text(aside.caption, "heading"))
         placer.place(table)
         aside.pointer.values[0, 0] = book.language("sheets.aside", cell=address(top, left))
         sheet.print_parts.append(Area(top - 1, left, placer.row - 1, placer.right - 1))
@@ -295,8 +295,9 @@ class _Placer:
             self._fit_heading(self._title(block), row, column, title_rows, columns, margin=margin)
         if labels:
             self._put(labels, row + title_rows, column)
+            lines = 1 if labels.look == "cluster_header" else table.variable_lines
             for offset, words in enumerate(as_text(labels.values[0])):
-                self._fit_heading(words, row + title_rows, column + offset, margin=margin)
+                self._fit_heading(words, row + title_rows, column + offset, margin=margin, lines=lines)
 
     def _heading(self, words: str, row: int, column: int, rows: int, columns: int) -> None:
         # Every cell under a merge gets the style, or the border would go round the first cell only.
@@ -306,13 +307,15 @@ class _Placer:
         heading = constant(None, (Axis("row", rows), Axis("column", columns)), cells, "header", align=align)
         self._put(heading, row, column, rows, columns)
 
-    def _fit_heading(self, words: str, row: int, column: int, rows: int = 1, columns: int = 1, *, margin: int) -> None:
-        """Wider columns come first, since a taller row would also stretch the panel beside this one."""
+    def _fit_heading(
+        self, words: str, row: int, column: int, rows: int = 1, columns: int = 1, *, margin: int, lines: int = 1
+    ) -> None:
+        """Past so many lines to a row, wider columns come first: a taller row also stretches the panel beside it."""
         longest_word = max(map(len, words.split()), default=0)
         each = max(self.sheet.column_width, math.ceil(min(longest_word + 1 + margin, 40) / columns))
-        while each < _WIDEST_FOR_HEADING and _lines_needed(words, each * columns - 1.5 - margin) > rows:
+        while each < _WIDEST_FOR_HEADING and _lines_needed(words, each * columns - 1.5 - margin) > rows * lines:
             each += 1
         for offset in range(columns):
             self._widen(column + offset, each)
-        lines = min(_lines_needed(words, self.sheet.width(column, columns) - 1.5 - margin), 8)
-        self._grow(row, LINE_HEIGHT * (lines - rows + 1))
+        needed = min(_lines_needed(words, self.sheet.width(column, columns) - 1.5 - margin), 8)
+        self._grow(row, LINE_HEIGHT * (needed - rows + 1))

@@ -142,6 +142,7 @@ def _place(draft: Draft, space: Space, sheet: _Sheet) -> list[Item]:
         page.frozen_columns = len(headings)
     else:
         table.freeze = len(headings)
+        table.variable_lines = centroids.variable_lines = 2  # which leaves more of the screen for the chart
         _place_beside_table(draft, page, sheet, table, centroids, chart)
     sheet.moves.mark(page, *headings, sheet.distances, sheet.nearest, sheet.moves.same)
     return chart
