@@ -23,8 +23,11 @@ def sampled_silhouettes(draft: Draft, space: Space, runs: Mapping[int, Block], s
     indices = sample_rows(settings.rows, sample.size)
     rows = sample.labels = constant("row", (sample,), indices + 1)
     source = space.points
-    formula = f"INDEX({source[:, ...]},{rows})"
-    points = calc(source.title, (sample, space.data.variable), formula, source.values[indices], source.look)
+    variable = space.data.variable
+    column = f"COLUMNS({space.data.headings[: variable + 1]})"
+    # Each names its own row, and not the whole table, so that an edit leaves the other rows' distances as they are.
+    formulas = [f"INDEX({source[index, :]},1,{column})" for index in indices.tolist()]
+    points = calc(source.title, (sample, variable), formulas, source.values[indices], source.look)
 
     # A matrix has many more cells than batches do, and pays when it serves several runs.
     matrix = distance_triangle(points, EUCLIDEAN) if len(runs) > 1 or sample.size <= FEW_ROWS else None
