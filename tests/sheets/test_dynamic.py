@@ -4,7 +4,7 @@ from sklearn.cluster import KMeans
 
 import xlcluster
 from tests.sheets.methods import METHODS
-from tests.support import AGAIN_IN_BOTH, as_saved, blobs, calculate, edit, save
+from tests.support import AGAIN_IN_BOTH, AGAIN_IN_LIBREOFFICE, as_saved, blobs, calculate, edit, save
 from xlcluster.notation.formulas import references
 
 POINTS = blobs(12)
@@ -79,6 +79,21 @@ def test_large_data_gets_this_layout_with_two_columns_an_iteration_and_says_so()
     plan = xlcluster.kmeans(blobs(6000), 3).plan
     assert (plan.settings.layout, plan.settings.distance_columns) == ("dynamic", False)
     assert "terminal.chose_dynamic" in [note.key for note in plan.notes]
+
+
+@pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
+def test_rows_come_and_go_in_a_large_table_that_has_no_scaled_sheet(engine, tmp_path):
+    points = blobs(1200, 4, 3)
+    asked_for = xlcluster.kmeans(points, 3, scale="none", layout="dynamic")
+    result = xlcluster.kmeans(points, 3, scale="none", iterations=20)
+    assert asked_for.plan.settings.scaled and not result.plan.settings.scaled
+    path = save(result, tmp_path)
+    calculate(path, engine).agrees()
+    data = {(row, column): value for row, value in ((0, None), (1210, 20)) for column in range(4)}
+    found = calculate(edit(path, input_data=data, input_chart_x="Column 2"), engine).agrees()
+    labels = found["result_cluster"]
+    fit = KMeans(3, init=found["input_start"], n_init=1, tol=0).fit(np.vstack([points[1:], [20] * 4]))
+    assert labels[~np.isnan(labels)].tolist() == (fit.labels_ + 1).tolist()
 
 
 @pytest.mark.parametrize("rows", [40, 400, 1200])

@@ -72,6 +72,20 @@ def test_mishaps_in_an_open_libreoffice_are_never_ok(scale, tmp_path):
 
 
 @needs_libreoffice
+@pytest.mark.parametrize(("method", "rows"), [("kmeans", 6000), ("sequential", 1100), ("choose_k", 30)])
+def test_a_row_cut_away_and_typed_anew_is_never_ok_where_formulas_read_the_data_itself(method, rows, tmp_path):
+    points = blobs(rows)
+    path = save(getattr(xlcluster, method)(points, 3, scale="none"), tmp_path)
+    saved = as_saved(path)
+    top, left, _, right = saved.locate("input_data").area
+    row = spelled("Data", top + 2, left, top + 2, right)
+    retyped = ("paste", row, [(points[2] + 0.01).tolist()])
+    found = edited_live(path, [[retyped], [("move", row, 20, top + 2), retyped]], ["checks_ok", "result_status"])
+    assert not saved.settings.scaled and [ok for ok, _ in found] == [[[1]], [[0]]]
+    assert "cut and pasted" in found[1][1][0][0]
+
+
+@needs_libreoffice
 def test_sorting_the_results_keeps_each_row_with_its_cluster(xyz):
     saved = as_saved(xyz)
     table = results_table(saved)

@@ -96,7 +96,7 @@ def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -
     iterations = options.iterations or max(with_spare_columns(needed, rows), _FEWEST_DYNAMIC_ITERATIONS * is_small)
     room = max(options.k, DYNAMIC_CLUSTERS)
     distance_columns = is_small and rows * iterations * room <= _MOST_DISTANCE_CELLS
-    return problem.settings(
+    settings = problem.settings(
         KMeansSettings,
         layout="dynamic",
         rows=rows,
@@ -104,8 +104,10 @@ def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -
         iterations=iterations,
         distance_columns=distance_columns,
         spare_room=True,
-        scaled=True,
     )
+    # A scaled sheet that changes nothing is there for its drop-down, but every edit would recalculate all of it.
+    is_asked_for = options.layout == "dynamic" or options.spare_rows is not None
+    return replace(settings, scaled=settings.scaled or is_small or is_asked_for)
 
 
 def _has_spare_clusters(rows: int) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xlcluster.grid.blocks import Block, echo
 from xlcluster.grid.items import Columns, Item
-from xlcluster.measures.distances import Distance
+from xlcluster.measures.distances import EUCLIDEAN, Distance
 from xlcluster.workbook.answers import cautions
 from xlcluster.workbook.answers.classes import add_classes
 from xlcluster.workbook.answers.descriptions import add_descriptions
@@ -16,6 +16,7 @@ from xlcluster.workbook.answers.segments import add_segments
 from xlcluster.workbook.answers.summary import Front, add_summary
 from xlcluster.workbook.answers.variation import variation
 from xlcluster.workbook.charts.helpers import Helpers
+from xlcluster.workbook.inputs.moved_rows import is_same_sse
 from xlcluster.workbook.inputs.space import Space
 
 
@@ -33,6 +34,9 @@ def add_answer_sheets(
     draft = helpers.draft
     squares = variation(draft, space, members, centres.means)
     results = add_results(draft, space, members, centres, distance=distance, matrix=matrix)
+    if not space.scaled and distance is EUCLIDEAN and centres.scaled is centres.means:
+        is_same = is_same_sse(space, f"SUMSQ({results.to_centre})", squares.sse)
+        draft.checks.require("results", "rows_in_place", is_same, draft.checks.ok.value == 1)
     if draft.settings.lesson:
         add_cluster_working(draft, members, centres, squares)
     else:

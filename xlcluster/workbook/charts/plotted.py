@@ -64,6 +64,8 @@ class Variable:
     def middle(self) -> tuple[str, float]:
         if scaled := self.space.scaled:
             return self._pick(scaled.original_mean), float(scaled.original_mean.array[self.index])
+        if used := self.space.data.row_used:
+            return self.of_row(f"MATCH(1,{used},0)"), float(self.of_rows()[self.space.reference.rows[0]])
         return f"AVERAGE({self.space.original[:, self.index]})", float(self.of_rows().mean())
 
     def name(self, draft: Draft) -> Words | str:

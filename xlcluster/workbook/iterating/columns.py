@@ -183,7 +183,8 @@ class IterationColumns:
                 Facts([done.running, done.measures.spare_is_measured, done.converged, done.ties]),
             ]
         # The rows above make its headings as deep as those of the clusters, so that the two tables line up.
-        measures = Columns([block for done in rounds for block in done.measures.columns])
+        row_used = None if self._space.scaled else self._space.data.row_used
+        measures = Columns([row_used, *(block for done in rounds for block in done.measures.columns)])
         lined_up: list[Item] = [Text(draft.say("sheets.iterations.distances"), lines=len(above)), measures]
         page.add_band(Panel([clusters]), Panel(explanation, 7), Panel(lined_up, 4), *beside)
         first = rounds[0].verdict

@@ -13,6 +13,7 @@ from xlcluster.workbook.about import add_about
 from xlcluster.workbook.answers.sampled import sampled_silhouettes
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters, usual_names
+from xlcluster.workbook.inputs.moved_rows import check_round
 from xlcluster.workbook.inputs.space import Space, add_settings, add_space
 from xlcluster.workbook.iterating.calls import lloyd_calls
 from xlcluster.workbook.iterating.columns import IterationColumns
@@ -40,6 +41,9 @@ def add_working(draft: Draft, settings: ChooseKSettings) -> Working:
         tables.append(Columns([clusters.numbers, clusters.names, start]))
         runs.append(_add_run(draft, settings, space, clusters, start))
     add_settings(draft, space, tables)
+    if not space.scaled:
+        first = runs[0].rounds[0]
+        check_round(draft, space, ids=each_k[0].numbers, labels=first.labels, centroids=first.centroids, sse=first.sse)
     return Working(settings=settings, space=space, starts=starts, runs=runs)
 
 
