@@ -81,6 +81,16 @@ def test_large_data_gets_this_layout_with_two_columns_an_iteration_and_says_so()
     assert "terminal.chose_dynamic" in [note.key for note in plan.notes]
 
 
+def test_a_large_run_that_was_slow_to_settle_has_room_to_settle_again_on_more_rows():
+    random = np.random.default_rng(1)
+    points = random.normal(size=(6500, 3))
+    slow = xlcluster.kmeans(points[:6000], 5, scale="none").plan
+    again = xlcluster.kmeans(points, 5, scale="none", start=slow.inputs["input_start"])
+    assert 8 < again.iterations <= slow.settings.iterations
+    apart = points[:6000] + 30 * random.integers(2, size=(6000, 1))
+    assert xlcluster.kmeans(apart, 2, scale="none", layout="dynamic").plan.settings.iterations == 5
+
+
 @pytest.mark.parametrize("engine", AGAIN_IN_LIBREOFFICE)
 def test_rows_come_and_go_in_a_large_table_that_has_no_scaled_sheet(engine, tmp_path):
     points = blobs(1200, 4, 3)

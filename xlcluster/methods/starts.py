@@ -25,6 +25,7 @@ from xlcluster.reference.openings import stored_opening
 from xlcluster.reference.ward import ward_labels
 
 LONGEST_RUN = 2000  # iterations that are tried for a start that may be joined near its end
+FEWEST_SPARE = 3  # iterations
 
 _SPARE_CELLS = 36_000  # rows times spare iterations
 # Past either of these, Ward's clusters are those of a sample.
@@ -73,6 +74,11 @@ def with_spare_columns(needed: int, rows: int) -> int:
     """Room for edits, where a spare iteration costs little, as it only repeats the one before."""
     spare = int(np.clip(_SPARE_CELLS // rows, 6, 12))
     return min(MAX_ITERATIONS, needed + max(spare, needed // 3))
+
+
+def spare_after(whole: lloyd.Run, most: int) -> int:
+    """Room for edits after a run that was joined at its end. One that was slow to settle is slow to settle again."""
+    return int(np.clip(round(len(whole.centroids) * 2 / 3), FEWEST_SPARE, most))
 
 
 def outcome_of(unit: str, needed: int, converged: bool) -> Message:

@@ -15,14 +15,13 @@ from xlcluster.methods.choose_k.reference import mean_silhouettes, suggested_k
 from xlcluster.methods.problem import Problem
 from xlcluster.methods.result import Result, result_of
 from xlcluster.methods.size import check_size, shared_formulas
-from xlcluster.methods.starts import best_start, with_spare_columns
+from xlcluster.methods.starts import FEWEST_SPARE, best_start, spare_after, with_spare_columns
 from xlcluster.reference.lloyd import Run
 
 DEFAULT_MAX_K = 8
 
 _MOST_CELLS_FOR_WHOLE_RUNS = 120_000
 _MOST_CELLS_FOR_DISTANCE_COLUMNS = 20_000
-_FEWEST_SPARE = 3
 _MOST_SPARE = 8
 
 
@@ -31,7 +30,7 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
     if (options.max_k or 2) > most:
         raise InputError("errors.too_few_to_choose", k=options.max_k or 2, most=most)
     counts = range(2, (options.max_k or min(DEFAULT_MAX_K, most)) + 1)
-    _sized(problem, [2 + _FEWEST_SPARE for _ in counts], distance_columns=False)
+    _sized(problem, [2 + FEWEST_SPARE for _ in counts], distance_columns=False)
 
     starts = [best_start(problem, count).as_centroids(problem) for count in counts]
     runs = [start.run(problem) for start in starts]
@@ -40,7 +39,7 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
     if keeps_whole_runs:
         room = [with_spare_columns(len(run.centroids), problem.rows * len(runs) * 2) for run in runs]
     else:
-        spares = [_spare_after(run) for run in runs]
+        spares = [spare_after(run, _MOST_SPARE) for run in runs]
         starts = [start.joined_late(problem, run) for start, run in zip(starts, runs, strict=True)]
         runs = [start.run(problem, MAX_ITERATIONS) for start in starts]
         room = [min(len(run.centroids) + spare, MAX_ITERATIONS) for run, spare in zip(runs, spares, strict=True)]
@@ -61,11 +60,6 @@ def cluster(problem: Problem, options: ChooseKOptions) -> Result:
         sse_by_k=np.array([run.sse for run in runs]),
         silhouette_by_k=scores,
     )
-
-
-def _spare_after(whole: Run) -> int:
-    """Room for edits. A run that was slow to settle is also slow to settle again."""
-    return int(np.clip(round(len(whole.centroids) * 2 / 3), _FEWEST_SPARE, _MOST_SPARE))
 
 
 def _sized(problem: Problem, iterations: list[int], *, distance_columns: bool) -> ChooseKSettings:

@@ -18,6 +18,7 @@ from xlcluster.methods.starts import (
     Start,
     chosen_start,
     outcome_of,
+    spare_after,
     with_spare_columns,
     with_spare_sheets,
 )
@@ -32,6 +33,7 @@ _MOST_ROWS_FOR_SPARE_CLUSTERS = 1100
 _MOST_DISTANCE_CELLS = 40_000
 _LONGEST_WHOLE_RUN = 10_000  # rows times iterations
 _FEWEST_DYNAMIC_ITERATIONS = 20
+_MOST_SPARE = 24  # iterations
 _DRAWN_STARTS = ("best", "kmeans++", "random")
 
 
@@ -50,7 +52,8 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
     if layout is None:
         layout = "steps" if _is_comfortable(problem, options, len(whole.centroids)) else "dynamic"
         notes += [Message("terminal.chose_dynamic")] if layout == "dynamic" else []
-    if may_join_late and _is_too_long(problem, options, layout, whole):
+    joins_late = may_join_late and _is_too_long(problem, options, layout, whole)
+    if joins_late:
         start = start.joined_late(problem, whole)
     elif layout == "dynamic" or start_name in _DRAWN_STARTS:
         start = start.as_centroids(problem)
@@ -63,6 +66,8 @@ def cluster(problem: Problem, options: KMeansOptions) -> Result:
         start_is_best=start_name == "best",
         chart_variables=chart_variables(problem, stored.labels),
     )
+    if joins_late and layout == "dynamic":
+        settings = _with_room_to_settle_again(settings, needed, whole)
     _check_size(settings)
     choices = {"clusters": str(options.k), "start": start.description, "iterations": str(settings.iterations)}
     plan = problem.plan(settings, _inputs(problem, settings, start), choices, notes)
@@ -108,6 +113,15 @@ def _sized(problem: Problem, options: KMeansOptions, layout: str, needed: int) -
     # A scaled sheet that changes nothing is there for its drop-down, but every edit would recalculate all of it.
     is_asked_for = options.layout == "dynamic" or options.spare_rows is not None
     return replace(settings, scaled=settings.scaled or is_small or is_asked_for)
+
+
+def _with_room_to_settle_again(settings: KMeansSettings, needed: int, whole: Run) -> KMeansSettings:
+    """A small workbook has ample room already, and a very large one gets no more."""
+    if _has_spare_clusters(settings.rows):
+        return settings
+    wanted = replace(settings, iterations=min(needed + spare_after(whole, _MOST_SPARE), MAX_ITERATIONS))
+    is_affordable = formula_count(wanted) <= max(formula_count(settings), MAX_FORMULAS // 2)
+    return wanted if is_affordable else settings
 
 
 def _has_spare_clusters(rows: int) -> bool:
