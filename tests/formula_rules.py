@@ -129,4 +129,5 @@ class _Walk:
                 result = Size.ARRAY
         self._take(")")
         self.require(count <= 255, "over 255 arguments")
+        self.require(name != "CHOOSE" or count - 1 <= 30, "over 30 choices, which LibreOffice cannot calculate")
         return result

@@ -18,6 +18,7 @@ from tests.formula_rules import check_formula
         ("SUM(" * 65 + "1" + ")" * 65, "64 levels"),
         ("SUM(" + "1," * 255 + "1)", "255 arguments"),
         ('"' + "😀" * 128 + '"', "255 characters"),
+        ("CHOOSE(1" + ",1" * 31 + ")", "30 choices"),
         ("SUM(1))", "after its end"),
         ("A1:A5", "whole range"),
         ("MIN(A1:A5+1)", "intersect"),

@@ -4,7 +4,7 @@ from sklearn.cluster import KMeans
 
 import xlcluster
 from tests.sheets.methods import METHODS
-from tests.support import AGAIN_IN_BOTH, AGAIN_IN_LIBREOFFICE, as_saved, blobs, calculate, edit, save
+from tests.support import AGAIN_IN_BOTH, AGAIN_IN_LIBREOFFICE, FAST_ENGINES, as_saved, blobs, calculate, edit, save
 from xlcluster.notation.formulas import references
 
 POINTS = blobs(12)
@@ -113,3 +113,10 @@ def test_no_formula_of_the_working_is_much_over_200_characters(rows, tmp_path):
     assert found.settings.distance_columns == (rows == 40)
     longest = max(found.stored.formulas[found.locate("cluster(1)").sheet].values(), key=len)
     assert len(longest) <= 215, longest
+
+
+@pytest.mark.parametrize("engine", FAST_ENGINES)
+def test_the_trace_reaches_more_iterations_than_one_choose_takes(engine, tmp_path):
+    path = save(xlcluster.kmeans(POINTS, 2, spare_rows=0, iterations=63), tmp_path)
+    found = calculate(edit(path, input_trace_iteration=62), engine).agrees()
+    assert "because that centroid was the nearest" in found.words("Trace")

@@ -5,6 +5,7 @@ import xlcluster
 from tests.live import edited_live
 from tests.support import (
     ENGINES,
+    FAST_ENGINES,
     blobs,
     calculate,
     edit,
@@ -62,3 +63,10 @@ def test_a_chain_of_2000_rows_follows_an_edit_in_an_open_libreoffice(tmp_path):
     [(labels, ok)] = edited_live(path, [[("type", "input_data", 3, 0, 2.5)]], ["result_cluster", "checks_ok"])
     assert ok == [[1]]
     assert np.ravel(labels).tolist() == xlcluster.sequential(points, 3, start="rows:1,2,3").labels.tolist()
+
+
+@pytest.mark.parametrize("engine", FAST_ENGINES)
+def test_more_clusters_than_one_choose_takes(engine, tmp_path):
+    result = xlcluster.sequential(blobs(40), 33, lesson=True)
+    found = calculate(save(result, tmp_path), engine).agrees()
+    assert found["checks_ok"] == 1 and found["result_cluster"].tolist() == result.labels.tolist()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from xlcluster.notation.addresses import Range, parse_area, sheet_name
 
@@ -21,10 +21,22 @@ TOKEN = re.compile(
 _TRUTH_CALL = re.compile(r'("[^"]*")|\b(TRUE|FALSE)\(\)')  # LibreOffice's spelling, outside any text
 _WHOLE_LINES = re.compile(r"\b[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\b\d+:\$?\d+\b")
 
+MOST_CHOICES = 30  # in one CHOOSE; with more, LibreOffice gives an error
+
 
 def quote(text: str) -> str:
     """Text as it stands within a formula."""
     return '"' + text.replace('"', '""') + '"'
+
+
+def choose(number: object, choices: Sequence[str], skipped: int = 0) -> str:
+    """The choice with that number, counted from 1 after those that are `skipped`."""
+    place = f"{number}-{skipped}" if skipped else f"{number}"
+    if len(choices) <= MOST_CHOICES:
+        return f"CHOOSE({place},{','.join(choices)})"
+    early = choose(number, choices[:MOST_CHOICES], skipped)
+    later = choose(number, choices[MOST_CHOICES:], skipped + MOST_CHOICES)
+    return f"IF({place}<={MOST_CHOICES},{early},{later})"
 
 
 def function_name(token: re.Match[str]) -> str:

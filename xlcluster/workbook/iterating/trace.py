@@ -8,6 +8,7 @@ from xlcluster.grid.blocks import Block, as_text, calc, echo
 from xlcluster.grid.book import Highlight
 from xlcluster.grid.items import Columns, Facts, Text
 from xlcluster.measures.distances import SQUARED
+from xlcluster.notation.formulas import choose
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters, counts_up_to
 from xlcluster.workbook.inputs.space import Space
@@ -33,7 +34,7 @@ def add_trace(draft: Draft, space: Space, clusters: Clusters, log: History) -> N
         space.points.look,
         when=[valid, data.variable_used],
     )
-    choices = [f"CHOOSE({turn},{','.join(done.centroid_met(j, row) for done in rounds)})" for j in range(cluster.size)]
+    choices = [choose(turn, [done.centroid_met(j, row) for done in rounds]) for j in range(cluster.size)]
     centroids = calc(space.title("centroid"), (cluster, variable), choices, met, when=of_variable)
     squares = calc(
         "squared_difference", (cluster, variable), f"({point}-{centroids})^2", (own - met) ** 2, when=of_variable

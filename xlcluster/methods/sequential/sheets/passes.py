@@ -18,6 +18,7 @@ from xlcluster.measures.arrays import Floats
 from xlcluster.measures.distances import EUCLIDEAN
 from xlcluster.methods.sequential.passes import Pass
 from xlcluster.methods.sequential.sheets.order import Examined
+from xlcluster.notation.formulas import choose
 from xlcluster.workbook.draft import Draft
 from xlcluster.workbook.inputs.clusters import Clusters
 from xlcluster.workbook.inputs.rules import each_column, first_by_ifs
@@ -141,8 +142,8 @@ def _copy(draft: Draft, space: Space, examined: Examined) -> Block | None:
 def _stays(space: Space, done: Pass, before: Block, distances: Block, nearest: Block, sizes: Block) -> Block:
     """A row stays if its own cluster ties for nearest, or if it is that cluster's only member."""
     point = space.data.point
-    own_distance = f"CHOOSE({before},{','.join(each_column(distances))})"
-    own_size = f"CHOOSE({before},{','.join(f'{sizes[point, index]}' for index in range(len(done.centroids)))})"
+    own_distance = choose(before, each_column(distances))
+    own_size = choose(before, [f"{sizes[point, index]}" for index in range(len(done.centroids))])
     formula = f"IF(OR({own_distance}<={space.ties.limit(nearest)},{own_size}=1),1,0)"
     return calc("stays", (point,), formula, done.before == done.after)
 
