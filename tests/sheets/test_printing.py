@@ -27,6 +27,7 @@ def test_every_long_table_starts_under_the_rows_that_its_sheet_repeats(method, v
     book = build(METHODS[method](blobs(ROWS, variables), 3, scale="zscore", lesson=lesson).plan)
     checked = 0
     for sheet in book.sheets:
+        is_on_one_page = sheet.one_page or sheet.is_upright
         for block, _, top, _ in sheet.places:
             last_row = block.values[-1].tolist()
             is_filled = any(cell == cell and cell != "" for cell in last_row)
@@ -35,7 +36,7 @@ def test_every_long_table_starts_under_the_rows_that_its_sheet_repeats(method, v
                 len(block.values) >= 40
                 and is_filled
                 and block.kind != "constant"
-                and not (is_stacked or sheet.one_page)
+                and not (is_stacked or is_on_one_page)
             ):
                 # A shorter block lines up with its table's last row.
                 assert sheet.print_headings and 0 <= top - sheet.print_headings.stop <= ROWS, (sheet.name, block.title)
@@ -53,6 +54,27 @@ def test_a_second_long_table_stands_where_its_sentence_says_and_follows_an_edit(
     assert worksheet.print_title_rows == f"${corner.top + 1}:${points.top}"
     matrix, aside = print_areas(worksheet)
     assert matrix.right < corner.left == aside.left and aside.holds(points.bottom, points.right)
+
+
+def test_a_table_that_is_set_aside_freezes_no_rows():
+    book = build(xlcluster.hierarchical(blobs(ROWS), 3, lesson=True).plan)
+    (steps,) = (sheet for sheet in book.sheets if sheet.name == "Steps")
+    assert steps.asides and steps.frozen is None
+
+
+def test_a_table_that_is_set_aside_is_captioned_with_its_column():
+    rows = [[*row, "ab"[at % 2], "cd"[at % 3 > 0]] for at, row in enumerate(blobs(ROWS).tolist())]
+    result = xlcluster.kmeans([["x", "y", "Region", "Channel"], *rows], 35, describe_by=["Region", "Channel"])
+    (described,) = (sheet for sheet in build(result.plan).sheets if sheet.name == "Described by")
+    assert [aside.caption for aside in described.asides] == ["Channel"]
+
+
+def test_a_summary_prints_on_one_page_and_a_very_wide_sheet_on_several(tmp_path):
+    workbook = openpyxl.load_workbook(save(xlcluster.kmeans(blobs(ROWS, 40), 3), tmp_path))
+    summary = workbook["Summary"]
+    assert (summary.page_setup.fitToWidth, summary.page_setup.fitToHeight, summary.print_title_rows) == (1, 1, None)
+    assert workbook["Clusters"].page_setup.fitToWidth > 1 == workbook["Checks"].page_setup.fitToWidth
+    assert workbook["Results"].print_title_cols == "$A:$A" and not workbook["Row working"].print_title_cols
 
 
 def test_the_map_repeats_its_headings_except_in_a_short_lesson(tmp_path):
@@ -82,3 +104,9 @@ def test_a_print_area_of_many_tables_fits_in_a_formula(tmp_path):
     path = save(xlcluster.kmeans(blobs(35), 2, layout="steps", iterations=200, lang="pt"), tmp_path)
     sheet = max(openpyxl.load_workbook(path), key=lambda sheet: len(sheet.print_area))
     assert len(print_areas(sheet)) > 50 and len(sheet.print_area) <= 8192
+
+
+@pytest.mark.slow
+def test_tables_are_set_aside_only_while_the_sheet_has_columns_for_them():
+    book = build(xlcluster.kmeans(blobs(40, 120), 32, spare_rows=0, iterations=150, lesson=True).plan)
+    assert 7000 < max(sheet.next_column for sheet in book.sheets) <= 16_384

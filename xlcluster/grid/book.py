@@ -40,6 +40,7 @@ class Sheet:
     print_parts: list[Area] = field(default_factory=list)  # with asides: what starts a new page
     is_chained: bool = False  # each row's formulas read the row above
     one_page: Area | None = None  # all that is printed, shrunk to fit
+    is_upright: bool = False  # it is printed whole, on one upright page
     is_open_ended: bool = False  # users add notes beside it, which a print area would leave out
     filtered: Area | None = None
     last_heading: str = ""

@@ -6,6 +6,7 @@ import math
 import textwrap
 from bisect import bisect_right
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -14,7 +15,7 @@ from xlcluster.grid.blocks import MENTION, Axis, Block, as_text, constant, echo
 from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.charts import Chart
 from xlcluster.grid.items import Columns, Facts, Gap, Line, Panel, Piece, Printed, Text, pieces
-from xlcluster.grid.long_tables import Aside, is_long
+from xlcluster.grid.long_tables import Aside, has_room, is_long
 from xlcluster.grid.looks import LINE_HEIGHT, SCREEN_WIDTH, needed_width
 from xlcluster.grid.printing import LONGEST_PRINTED
 from xlcluster.notation.addresses import Area, address
@@ -22,7 +23,7 @@ from xlcluster.notation.addresses import Area, address
 _GUTTER_WIDTH = 2
 _WIDEST_FOR_HEADING = 20
 _LETTERS_PER_DIGIT = 1.12  # widths are in digits, and prose is narrower
-_MOST_LETTERS_PER_DIGIT = 1.05  # of a bold title that shrinks to fit, and can still be read
+_BOLD_LETTERS_PER_DIGIT = 1.05
 _CODE_LETTERS_PER_DIGIT = 0.93  # printed formulas are in a fixed-width font, which is wider
 _CODE_LINE_FILLED = 0.85  # a formula breaks at only a few of its signs
 _CODE_LINE_HEIGHT = 12
@@ -56,7 +57,7 @@ def place_asides(book: Book, sheet: Sheet) -> None:
         return
     sheet.print_parts.append(Area(0, 0, sheet.next_row - 1, sheet.next_column - 1))
     for aside in sheet.asides:
-        table = aside.table
+        table = replace(aside.table, freeze=None)
         headings = range(sheet.print_headings.stop - table.heading_rows, sheet.print_headings.stop)
         sheet.print_headings = max(sheet.print_headings, headings, key=len)
         top = headings.start - len(table.above)
@@ -187,12 +188,12 @@ class _Placer:
                 return cell, 1
             sample = MENTION.sub(_TYPICAL_ADDRESS, part.block.stretches()[-1].template)
             return cell, math.ceil(min(len(sample) + 8, LONGEST_PRINTED) / (width * _CODE_LETTERS_PER_DIGIT))
+        is_one_line = part.look in ("title", "heading")
+        if is_one_line:
+            self.sheet.last_heading = str(part.words.value) if isinstance(part.words, Block) else part.words
         if isinstance(part.words, Block):
             part.words.look = part.look
             return part.words, part.lines or _lines_needed(str(part.words.value), width)
-        is_one_line = part.look in ("title", "heading")
-        if is_one_line:
-            self.sheet.last_heading = part.words
         lines = part.lines or (1 if is_one_line else _lines_needed(part.words, width))
         return constant(None, (), part.words, part.look), lines
 
@@ -241,7 +242,7 @@ class _Placer:
             first_row = self.row + len(table.above) + table.heading_rows
             if not self.sheet.print_headings:
                 self.sheet.print_headings = range(first_row - table.heading_rows, first_row)
-            elif self.sheet.print_headings.stop != first_row:
+            elif self.sheet.print_headings.stop != first_row and has_room(self.sheet.asides, table):
                 self._set_aside(table)
                 return
         self._columns(table)
@@ -277,7 +278,7 @@ class _Placer:
     def _row_of_cells(self, cells: Mapping[Block, Block], lefts: Mapping[Block, int], row: int, title: str) -> None:
         room = min(lefts[block] for block in cells) - self.left
         self._put(constant(None, (), title, "row_title"), row, self.left, columns=room)
-        if (lacking := len(title) / _MOST_LETTERS_PER_DIGIT - self.sheet.width(self.left, room)) > 0:
+        if (lacking := len(title) / _BOLD_LETTERS_PER_DIGIT - self.sheet.width(self.left, room)) > 0:
             self._widen(self.left, math.ceil(self.sheet.width(self.left) + lacking))
         for block, cell in cells.items():
             self._body(cell, row, lefts[block])

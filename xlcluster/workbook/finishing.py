@@ -26,6 +26,7 @@ _TAB_COLOURS = {
     "reference": "reference",
 }
 _TITLE_COLUMNS = 9
+_ROWS_ON_UPRIGHT_PAGE = 90
 _ANNOTATED_GROUPS = ("front", "data", "settings", "answer", "tool")
 
 
@@ -78,6 +79,10 @@ def _place_pages(draft: Draft) -> None:
             layout.keep_text_in_view(sheet)
             layout.sign(draft.book, sheet)
         layout.place_asides(draft.book, sheet)
+        if first.kind == "summary" and sheet.next_row <= _ROWS_ON_UPRIGHT_PAGE and not sheet.asides:
+            # A page break, or repeated headings, would cut through its charts.
+            sheet.is_upright = True
+            sheet.print_headings = None
 
 
 def _order(page: Page) -> tuple[int, bool, bool]:
