@@ -276,12 +276,14 @@ def test_no_merged_cell_touches_the_data_table(name, book):
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_long_tables_keep_their_names_in_view(name, book):
+def test_long_tables_keep_their_headings_in_print_and_their_names_in_view(name, book):
     found, workbook = book(name)
     working = {"hierarchical": "distance", "choose-k": "cluster(2,1)"}.get(name, "cluster(1)")
     tables = [found.locate("input_data"), found.locate(working)]
     tables += [cells for entry, cells in found.document.map.now.items() if entry.kind == "keys"]
-    for sheet, _ in tables:
+    for sheet, area in tables:
+        titles = workbook[sheet].print_title_rows
+        assert titles and area.top - 1 <= int(titles.rpartition("$")[2]) <= area.top, sheet
         frozen = parse_area(workbook[sheet].freeze_panes)
         names = min(column for (row, column), value in found.sheet(sheet).items() if value == "shop 31")
         assert frozen.left > names or sheet in ("Data", "Results"), sheet

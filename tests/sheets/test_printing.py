@@ -25,21 +25,18 @@ def print_areas(sheet):
 @pytest.mark.parametrize("method", METHODS)
 def test_every_long_table_starts_under_the_rows_that_its_sheet_repeats(method, variables, lesson):
     book = build(METHODS[method](blobs(ROWS, variables), 3, scale="zscore", lesson=lesson).plan)
+    lower_parts = {part for block, *_ in book.places.values() for part in block.parts[1:]}
     checked = 0
     for sheet in book.sheets:
-        is_on_one_page = sheet.one_page or sheet.is_upright
+        if sheet.one_page or sheet.is_upright:
+            continue
+        spans = {(top, top + len(block.values)) for block, name, top, _ in book.places.values() if name == sheet.name}
         for block, _, top, _ in sheet.places:
-            last_row = block.values[-1].tolist()
-            is_filled = any(cell == cell and cell != "" for cell in last_row)
-            is_stacked = any(block in other.parts[1:] for other, *_ in book.places.values())
-            if (
-                len(block.values) >= 40
-                and is_filled
-                and block.kind != "constant"
-                and not (is_stacked or is_on_one_page)
-            ):
-                # A shorter block lines up with its table's last row.
-                assert sheet.print_headings and 0 <= top - sheet.print_headings.stop <= ROWS, (sheet.name, block.title)
+            is_filled = any(cell == cell and cell != "" for cell in block.values[-1].tolist())
+            if len(block.values) >= 40 and is_filled and block.kind != "constant" and block not in lower_parts:
+                # A shorter block lines up with the last row of its table.
+                assert sheet.print_headings, (sheet.name, block.title)
+                assert (sheet.print_headings.stop, top + len(block.values)) in spans, (sheet.name, block.title)
                 checked += 1
     assert checked > 5
 
