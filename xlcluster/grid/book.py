@@ -47,6 +47,11 @@ class Sheet:
     next_row: int = 0
     next_column: int = 0
 
+    @property
+    def used(self) -> Area:
+        """From the first cell to the end of all that is placed so far."""
+        return Area(0, 0, self.next_row - 1, self.next_column - 1)
+
     def width(self, column: int, columns: int = 1) -> float:
         """Of so many columns, from that one on."""
         return sum(self.widths.get(at, self.column_width) for at in range(column, column + columns))

@@ -55,21 +55,30 @@ def place_asides(book: Book, sheet: Sheet) -> None:
     """Call it once all else is on the sheet."""
     if not (sheet.asides and sheet.print_headings):
         return
-    sheet.print_parts.append(Area(0, 0, sheet.next_row - 1, sheet.next_column - 1))
+    first_row = sheet.print_headings.stop
+    # The repeated rows must take in the deepest headings of any of the tables.
+    depth = max(len(sheet.print_headings), *(aside.table.heading_rows for aside in sheet.asides))
+    sheet.print_headings = range(first_row - depth, first_row)
+    sheet.print_parts.append(sheet.used)
     for aside in sheet.asides:
-        table = replace(aside.table, freeze=None)
-        headings = range(sheet.print_headings.stop - table.heading_rows, sheet.print_headings.stop)
-        sheet.print_headings = max(sheet.print_headings, headings, key=len)
-        top = headings.start - len(table.above)
-        left = sheet.next_column + 1
-        sheet.widths[left - 1] = _GUTTER_WIDTH
-        placer = _Placer(book, sheet, row=top - 1, left=left, columns=table.columns)
-        placer.place(Text(aside.caption, "heading"))
-        placer.place(table)
-        aside.pointer.values[0, 0] = book.language("sheets.aside", cell=address(top, left))
-        sheet.print_parts.append(Area(top - 1, left, placer.row - 1, placer.right - 1))
-        sheet.next_row = max(sheet.next_row, placer.row)
-        sheet.next_column = placer.right
+        sheet.print_parts.append(_place_aside(book, sheet, aside, first_row))
+
+
+def _place_aside(book: Book, sheet: Sheet, aside: Aside, first_row: int) -> Area:
+    """To the right of everything, with its first line on that row. Returns its cells, caption included."""
+    table = replace(aside.table, freeze=None)
+    top = first_row - table.heading_rows - len(table.above)
+    caption_row = top - 1
+    gutter = sheet.next_column
+    left = gutter + 1
+    sheet.widths[gutter] = _GUTTER_WIDTH
+    placer = _Placer(book, sheet, row=caption_row, left=left, columns=table.columns)
+    placer.place(Text(aside.caption, "heading"))
+    placer.place(table)
+    sheet.next_row = max(sheet.next_row, placer.row)
+    sheet.next_column = placer.right
+    aside.pointer.values[0, 0] = book.language("sheets.aside", cell=address(top, left))
+    return Area(caption_row, left, placer.row - 1, placer.right - 1)
 
 
 def keep_text_in_view(sheet: Sheet) -> None:

@@ -21,7 +21,7 @@ TOKEN = re.compile(
 _TRUTH_CALL = re.compile(r'("[^"]*")|\b(TRUE|FALSE)\(\)')  # LibreOffice's spelling, outside any text
 _WHOLE_LINES = re.compile(r"\b[A-Z]{1,3}:\$?[A-Z]{1,3}\b|\b\d+:\$?\d+\b")
 
-MOST_CHOICES = 30  # in one CHOOSE; with more, LibreOffice gives an error
+_MOST_CHOICES = 30  # in one CHOOSE; with more, LibreOffice gives an error
 
 
 def quote(text: str) -> str:
@@ -32,11 +32,11 @@ def quote(text: str) -> str:
 def choose(number: object, choices: Sequence[str], skipped: int = 0) -> str:
     """The choice with that number, counted from 1 after those that are `skipped`."""
     place = f"{number}-{skipped}" if skipped else f"{number}"
-    if len(choices) <= MOST_CHOICES:
+    if len(choices) <= _MOST_CHOICES:
         return f"CHOOSE({place},{','.join(choices)})"
-    early = choose(number, choices[:MOST_CHOICES], skipped)
-    later = choose(number, choices[MOST_CHOICES:], skipped + MOST_CHOICES)
-    return f"IF({place}<={MOST_CHOICES},{early},{later})"
+    early = choose(number, choices[:_MOST_CHOICES], skipped)
+    later = choose(number, choices[_MOST_CHOICES:], skipped + _MOST_CHOICES)
+    return f"IF({place}<={_MOST_CHOICES},{early},{later})"
 
 
 def function_name(token: re.Match[str]) -> str:

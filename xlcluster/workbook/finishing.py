@@ -10,7 +10,6 @@ from xlcluster.grid.book import Book, Sheet
 from xlcluster.grid.items import Gap, Item, Panel, Text
 from xlcluster.grid.long_tables import LONG_TABLE
 from xlcluster.grid.printing import print_formulas
-from xlcluster.notation.addresses import Area
 from xlcluster.workbook.draft import Draft, Group, Page
 from xlcluster.workbook.map_sheet import add_map
 
@@ -66,7 +65,7 @@ def _place_pages(draft: Draft) -> None:
             for band in page.bands:
                 layout.add_band(draft.book, sheet, *band)
                 if page.prints_first_band_only and not sheet.one_page:
-                    sheet.one_page = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)
+                    sheet.one_page = sheet.used
             sheet.highlights += page.highlights
             sheet.is_chained |= page.is_chained
             sheet.is_open_ended |= page.group in _ANNOTATED_GROUPS

@@ -17,7 +17,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from openpyxl.writer.excel import ExcelWriter
 
 from xlcluster.grid.book import Book, Sheet
-from xlcluster.notation.addresses import Area
 from xlcluster.xlsx.cells import after_rows, cache, sheet_rows, sheet_styles
 from xlcluster.xlsx.charts import Charts
 from xlcluster.xlsx.skeleton import skeleton
@@ -86,8 +85,7 @@ def _chunks(book: Book, sheets: dict[str, Sheet]) -> Iterator[_Chunk]:
 
 def _filled(empty_sheet: bytes, book: Book, sheet: Sheet, styles: list[list[int]]) -> Iterator[bytes]:
     head, tail = _EMPTY_CELLS.split(empty_sheet)
-    used = Area(0, 0, sheet.next_row - 1, sheet.next_column - 1).a1().encode()
-    yield _DIMENSION.sub(used, head) + b"<sheetData>"
+    yield _DIMENSION.sub(sheet.used.a1().encode(), head) + b"<sheetData>"
     yield from sheet_rows(book, sheet, styles)
     yield b"</sheetData>" + after_rows(sheet) + tail
 

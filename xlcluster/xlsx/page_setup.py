@@ -9,7 +9,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from xlcluster.grid.book import Book, Sheet
-from xlcluster.notation.addresses import Area, Range, letters
+from xlcluster.notation.addresses import Area, Range, around, letters
 
 _WIDEST_ON_ONE_PAGE = 400  # in the units of a column's width
 _PAGE_WIDTH = 240  # the same, at about half size
@@ -50,11 +50,7 @@ def _print_area(sheet: Sheet, repeats_headings: bool) -> list[Area]:
         return [sheet.one_page]
     if parts := sheet.print_parts:
         together = math.ceil(len(parts) / _MOST_PARTS)
-        return [_around(parts[at : at + together]) for at in range(0, len(parts), together)]
+        return [around(parts[at : at + together]) for at in range(0, len(parts), together)]
     if repeats_headings and not sheet.is_open_ended:
-        return [Area(0, 0, sheet.next_row - 1, sheet.next_column - 1)]
+        return [sheet.used]
     return []
-
-
-def _around(parts: list[Area]) -> Area:
-    return Area(min(part.top for part in parts), parts[0].left, max(part.bottom for part in parts), parts[-1].right)

@@ -52,7 +52,7 @@ def _check_cells(draft: Draft, data: Data) -> None:
 def _check_surroundings(draft: Draft, data: Data) -> None:
     """A number typed or inserted next to the table would be ignored. One range spans it and the cells around it."""
     columns = [block for block in data.table.blocks if block]
-    width = sum(block.values.shape[1] for block in columns)
+    width = data.table.columns
     beside = 5 if draft.settings.spare_room else 1
     around = _watched("outside_data", 1 + data.point.size + _ROWS_WATCHED_BELOW, width + beside)
     under = _watched("outside_under", 2, data.variable.size)

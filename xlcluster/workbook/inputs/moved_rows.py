@@ -1,4 +1,4 @@
-"""Noticing a row of the data that was cut and pasted, where no scaled sheet or copy would.
+"""Noticing a row of the data that was cut and pasted, in a workbook with no scaled sheet.
 
 A reference to one row follows it, and a reference to a whole column does not. So the same SSE is found both ways.
 """
